@@ -1,0 +1,1 @@
+//! Cellular: sim.

@@ -1,0 +1,1 @@
+//! Dungeons picked by a fitness function.

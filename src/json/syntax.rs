@@ -1,0 +1,61 @@
+//! Text to a syntax tree, refusing what is ambiguous or too deep and noting what a strict reader would refuse.
+
+use jsonc_parser::ast::Value;
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+
+use crate::text::Source;
+use crate::{Error, ErrorKind, Fault, Result, limits};
+
+/// The tree, and the first thing that keeps the file from being plain JSON.
+pub(super) fn parse(source: &Source) -> Result<(Value<'_>, Option<Fault>)> {
+    let (root, leniency) = match tree(source, false) {
+        Ok(root) => (root, (!source.is_plain_utf8()).then(|| source.fault("it has a byte-order mark or is UTF-16"))),
+        Err(strict) => {
+            let leniency = Fault { cause: "it has a comment or a trailing comma".into(), ..strict };
+            (tree(source, true)?, Some(leniency))
+        }
+    };
+    check_tree(source, &root, 1)?;
+    Ok((root, leniency))
+}
+
+fn tree(source: &Source, lenient: bool) -> std::result::Result<Value<'_>, Fault> {
+    let options = ParseOptions {
+        allow_comments: lenient,
+        allow_trailing_commas: lenient,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    let parsed = parse_to_ast(source.text(), &CollectOptions::default(), &options).map_err(|error| {
+        source.fault_at_offset(error.range().start, format!("bad JSON: {}", error.kind().to_string().to_lowercase()))
+    })?;
+    parsed.value.ok_or_else(|| source.fault("the file is empty"))
+}
+
+fn check_tree(source: &Source, node: &Value, depth: u64) -> Result<()> {
+    match node {
+        Value::Array(_) | Value::Object(_) if depth > limits::NESTING => {
+            let cause = format!("the JSON is nested deeper than the limit of {}", limits::NESTING);
+            Error::check(ErrorKind::Limit, vec![source.fault_at_offset(node.start(), cause)])
+        }
+        Value::Array(list) => list.elements.iter().try_for_each(|item| check_tree(source, item, depth + 1)),
+        Value::Object(object) => {
+            let mut keys: Vec<(&str, usize)> = object.properties.iter().map(|p| (p.name.as_str(), p.start())).collect();
+            keys.sort_unstable();
+            if let Some(pair) = keys.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+                return Err(source
+                    .fault_at_offset(pair[1].1, format!("the key `{}` is given twice", pair[1].0))
+                    .into());
+            }
+            object.properties.iter().try_for_each(|member| check_tree(source, &member.value, depth + 1))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,67 @@
+//! The list of kinds, and which kind a file is.
+
+use std::path::Path;
+
+use crate::level::{Kind, LevelFiles, Part, Record};
+use crate::text::{self, Source};
+use crate::{Error, Result};
+
+/// The kinds that packs and verification know. The default is our three.
+pub struct Kinds(Vec<Box<dyn Kind>>);
+
+impl Default for Kinds {
+    fn default() -> Kinds {
+        Kinds(vec![])
+    }
+}
+
+impl Kinds {
+    /// Adds a kind. It is asked before the others whether a file is its own.
+    #[must_use]
+    pub fn with(mut self, kind: impl Kind + 'static) -> Kinds {
+        self.0.insert(0, Box::new(kind));
+        self
+    }
+
+    /// Every kind.
+    pub fn iter(&self) -> impl Iterator<Item = &dyn Kind> {
+        self.0.iter().map(Box::as_ref)
+    }
+
+    fn names(&self) -> Vec<&'static str> {
+        self.iter().map(Kind::name).collect()
+    }
+
+    /// The kind with this name.
+    pub fn named(&self, name: &str) -> Result<&dyn Kind> {
+        let unknown = || Error::options(format!("unknown kind `{name}`; {}", text::suggestion(name, &self.names())));
+        self.iter().find(|kind| kind.name() == name).ok_or_else(unknown)
+    }
+
+    /// The kind that a start or a solution is meant as.
+    pub fn of(&self, source: &Source) -> Result<&dyn Kind> {
+        if let Some(kind) = self.iter().find(|kind| kind.recognises(source)) {
+            return Ok(kind);
+        }
+        // Where the text is damaged, the place of the damage helps more than a list of kinds.
+        if crate::json::is_json(source) {
+            crate::json::read::<serde::de::IgnoredAny>(source)?;
+        }
+        Err(source.fault(format!("this is not a level of a known kind ({})", self.names().join(", "))).into())
+    }
+
+    /// The kind of a level: the one that its definition records, else the one that its files look like.
+    pub fn of_level(&self, files: &LevelFiles) -> Result<&dyn Kind> {
+        if let Ok(Some(record)) = Record::of(files) {
+            return self.named(&record.kind);
+        }
+        let kind_of = |part: Part| files.source(part).and_then(|source| self.of(&source));
+        kind_of(Part::Start).or_else(|error| kind_of(Part::Solution).or(kind_of(Part::StartMap)).or(Err(error)))
+    }
+
+    /// Opens a file of any kind, as text that the kind's own readers take.
+    pub fn open(&self, path: &Path) -> Result<(&dyn Kind, Source)> {
+        let source = Source::read(path)?;
+        Ok((self.of(&source)?, source))
+    }
+}

@@ -1,0 +1,78 @@
+//! Asking a kind for a level, and what comes back.
+
+use super::{LevelFiles, Options, Record};
+use crate::search::{Tally, Watcher};
+
+/// One level to make.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Request<'a> {
+    /// Options that [`Kind::prepare`](super::Kind::prepare) returned.
+    pub options: &'a Options,
+    /// The seed.
+    pub seed: u64,
+    /// The level's number in its pack or range, if it has one.
+    pub number: Option<u32>,
+    /// Whether to make [`Level::attachments`], which only a folder of the level's own has room for.
+    pub attachments: bool,
+    /// Hears of each candidate.
+    pub watcher: Option<Watcher<'a>>,
+}
+
+impl<'a> Request<'a> {
+    /// A request with no number, attachments or watcher.
+    pub fn new(options: &'a Options, seed: u64) -> Request<'a> {
+        Request { options, seed, number: None, attachments: false, watcher: None }
+    }
+}
+
+/// A finished level.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Level {
+    /// Its five files.
+    pub files: LevelFiles,
+    /// The record that its definition holds.
+    pub record: Record,
+    /// The text of `results.txt`.
+    pub results: String,
+    /// Further files for a folder of its own, by name.
+    pub attachments: Vec<(String, Vec<u8>)>,
+    /// What the designer should know about it.
+    pub warnings: Vec<String>,
+}
+
+impl Level {
+    /// A level with no attachments or warnings.
+    pub fn new(files: LevelFiles, record: Record, results: String) -> Level {
+        Level { files, record, results, attachments: Vec::new(), warnings: Vec::new() }
+    }
+}
+
+/// How a request ended.
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// The level is all that was asked, proven from its files.
+    Accepted(Level),
+    /// None was accepted and near-wins were allowed: the closest design, and what it lacks.
+    NearWin(Level, String),
+    /// None was accepted: how near the search came.
+    Failed(String),
+}
+
+/// An outcome, and the search that led to it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Build {
+    /// How it ended.
+    pub outcome: Outcome,
+    /// What became of the candidates.
+    pub tally: Tally,
+}
+
+impl Build {
+    /// Pairs an outcome with its tally.
+    pub fn new(outcome: Outcome, tally: Tally) -> Build {
+        Build { outcome, tally }
+    }
+}

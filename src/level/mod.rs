@@ -1,0 +1,87 @@
+//! The [`Kind`] trait, and what all kinds speak: options, files, records, findings and fingerprints.
+//!
+//! Packs, verification, pictures and exports see a kind of level through this module alone, so a new kind is one
+//! implementation of the trait. Solving, explaining and playing differ too much to share, and stay with their kind.
+
+mod build;
+mod files;
+mod finding;
+mod options;
+mod record;
+
+use std::path::Path;
+
+pub use build::{Build, Level, Outcome, Request};
+pub use files::{LevelFiles, Naming, Part};
+pub use finding::{Code, Finding, Severity};
+pub use options::Options;
+pub use record::{FORMAT_VERSION, Fingerprint, GENERATOR, Record, check_format};
+
+use crate::scene::Scene;
+use crate::text::Source;
+use crate::{Error, Result};
+
+/// One kind of level. The same arguments must give the same bytes, on any machine and at any thread count.
+pub trait Kind: Send + Sync {
+    /// Its name in recipes, records and commands.
+    fn name(&self) -> &'static str;
+
+    /// The JSON Schema of its options. The names of its `properties` are the keys that a recipe may use.
+    fn options_schema(&self) -> schemars::Schema;
+
+    /// Refuses impossible options before any work starts, and returns them ready for [`Kind::build`] and for
+    /// storing: a file that they name, relative to `folder`, is replaced by its content. Preparing prepared options
+    /// changes nothing.
+    fn prepare(&self, options: &Options, folder: &Path) -> Result<Options>;
+
+    /// Generates a level, and proves it from the bytes that it returns.
+    fn build(&self, request: &Request) -> Result<Build>;
+
+    /// Whether this text is meant as a start of this kind, even a damaged one.
+    fn recognises(&self, start: &Source) -> bool;
+
+    /// Checks a level's files. A file that is absent or unreadable is a finding like any other.
+    fn verify(&self, files: &LevelFiles, checks: &Checks) -> Vec<Finding>;
+
+    /// The same for two starts just if they are one level up to turning, mirroring and renaming.
+    fn fingerprint(&self, start: &Source) -> Result<Fingerprint>;
+
+    /// A start or a solution, as something to draw.
+    fn draw(&self, source: &Source) -> Result<Scene>;
+
+    /// Solves a hand-made start and gives it all the files of a level.
+    fn adopt(&self, start: &Source, _request: &Request) -> Result<Build> {
+        Err(Error::input(format!("{} levels cannot be made by hand", self.name())).in_file(start.name()))
+    }
+
+    /// The same start and solution with fresh figures, definition and maps, and their JSON normalised; `None` if
+    /// the level no longer wins.
+    fn refresh(&self, _files: &LevelFiles, _checks: &Checks) -> Result<Option<LevelFiles>> {
+        Ok(None)
+    }
+
+    /// The start file for a scene that [`Kind::draw`] made and an editor may have changed.
+    fn undraw(&self, _scene: &Scene) -> Result<String> {
+        Err(Error::input(format!("{} levels cannot be read back from an editor", self.name())))
+    }
+
+    /// The sorts of ground in this kind's scenes, for reading one back from an editor.
+    fn terrains(&self) -> Vec<crate::scene::Terrain> {
+        Vec::new()
+    }
+
+    /// The JSON Schemas of its files, by name.
+    fn file_schemas(&self) -> Vec<(&'static str, schemars::Schema)> {
+        Vec::new()
+    }
+}
+
+/// Budgets for verifying that replace a level's own.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Checks {
+    /// The ticks over which a simulated level is judged.
+    pub solution_ticks: Option<u32>,
+    /// The states that a search may hold to prove a solution shortest.
+    pub max_states: Option<u64>,
+}

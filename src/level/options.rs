@@ -1,0 +1,35 @@
+//! A kind's options as data, so that flags, recipes, manifests and the review page can all carry them.
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{Error, Result};
+
+/// Options by their flag names. Each kind has a typed struct that converts to and from this.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Options(pub Map<String, Value>);
+
+impl Options {
+    /// The fields of a struct, less those that are `None`.
+    pub fn from_typed<T: Serialize>(typed: &T) -> Result<Options> {
+        match serde_json::to_value(typed) {
+            Ok(Value::Object(fields)) => Ok(Options(fields.into_iter().filter(|(_, v)| !v.is_null()).collect())),
+            Ok(_) => Err(Error::options("options must be a struct")),
+            Err(why) => Err(Error::options(why.to_string())),
+        }
+    }
+
+    /// The options as a kind's struct, all of whose fields have defaults. An error names the option at fault.
+    pub fn typed<T: DeserializeOwned>(&self) -> Result<T> {
+        T::deserialize(&self.0).map_err(|why| {
+            let fails_alone = |(name, value): (&String, &Value)| {
+                let why = T::deserialize(&Map::from_iter([(name.clone(), value.clone())])).err()?;
+                Some(format!("`{name}`: {why}"))
+            };
+            Error::options(self.0.iter().find_map(fails_alone).unwrap_or_else(|| why.to_string()))
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! What we record about a level in its definition, and the digests that tell levels apart.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::{LevelFiles, Options, Part, Request};
+use crate::search::Figures;
+use crate::{Error, ErrorKind, Result, json};
+
+/// The version of our own file formats.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The program and release that files name as their maker.
+pub const GENERATOR: &str = concat!("levelsmith ", env!("CARGO_PKG_VERSION"));
+
+/// Refuses a file whose format is newer than this release.
+pub fn check_format(version: u32) -> Result<()> {
+    if version > FORMAT_VERSION {
+        let cause =
+            format!("format version {version} is newer than the {FORMAT_VERSION} that {GENERATOR} reads; upgrade");
+        return Err(Error::new(ErrorKind::NewerFormat, cause));
+    }
+    Ok(())
+}
+
+/// The `levelsmith` member of a definition: how the level was made, and what was measured.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Record {
+    /// The version of the level's formats.
+    pub format_version: u32,
+    /// The program and release that made it.
+    pub generator: String,
+    /// The name of its kind.
+    pub kind: String,
+    /// Its seed.
+    pub seed: u64,
+    /// The prepared options that it was made with.
+    pub options: Options,
+    /// What was measured. Every kind records a `difficulty`, which rises with it but compares only within the kind.
+    pub figures: Figures,
+    /// For a design that does not win, how close it comes, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub near_win: Option<f64>,
+}
+
+impl Record {
+    /// The record of a level made for this request.
+    pub fn new(kind: &str, request: &Request, figures: Figures) -> Record {
+        Record {
+            format_version: FORMAT_VERSION,
+            generator: GENERATOR.to_string(),
+            kind: kind.to_string(),
+            seed: request.seed,
+            options: request.options.clone(),
+            figures,
+            near_win: None,
+        }
+    }
+
+    /// The record in a level's definition; `None` if another tool wrote the level, or it has no definition.
+    pub fn of(files: &LevelFiles) -> Result<Option<Record>> {
+        #[derive(Deserialize)]
+        struct Definition {
+            levelsmith: Option<Record>,
+        }
+
+        if !files.has(Part::Definition) {
+            return Ok(None);
+        }
+        let source = files.source(Part::Definition)?;
+        let record = match serde_json::from_str::<Definition>(source.text()) {
+            Ok(Definition { levelsmith: Some(record) }) if record.format_version > 0 => Some(record),
+            _ if json::mentions_key(&source, "levelsmith") => json::read::<Definition>(&source)?.value.levelsmith,
+            _ => None,
+        };
+        let version = record.as_ref().map_or(0, |record| record.format_version);
+        check_format(version).map_err(|error| error.in_file(source.name()))?;
+        Ok(record)
+    }
+}
+
+/// A SHA-256 digest. It displays as hexadecimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fingerprint([u8; 32]);
+
+impl Fingerprint {
+    /// The digest of some parts. Where one ends and the next begins counts.
+    pub fn of<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> Fingerprint {
+        let mut digest = Sha256::new();
+        for part in parts {
+            digest.update((part.len() as u64).to_le_bytes());
+            digest.update(part);
+        }
+        Fingerprint(digest.finalize().into())
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}

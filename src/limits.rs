@@ -1,0 +1,48 @@
+//! Every limit on input, each well above real use and with its reason. Past one, the job is refused at once.
+
+use crate::{Error, ErrorKind, Result};
+
+/// Bytes in one file. The largest map that [`BOARD_TILES`] allows, spaced and in UTF-16, is 16 MiB.
+pub const FILE_BYTES: u64 = 64 << 20;
+
+/// Lists and objects inside one another. Our formats nest 6 deep; the parsers recurse, so depth costs stack.
+pub const NESTING: u64 = 64;
+
+/// Tiles along one side of a board, so that a coordinate fits 16 bits with room for a border.
+pub const BOARD_SIDE: u64 = 4096;
+
+/// Tiles on one board. Searches keep several words for each tile, on each thread.
+pub const BOARD_TILES: u64 = 2048 * 2048;
+
+/// Cells in one Cellular level, and resources too. The game's largest level has 87 cells.
+pub const CELLS: u64 = 10_000;
+
+/// Ticks in one Cellular run. The game judges 200, and the clock is 32 bits wide.
+pub const TICKS: u64 = 10_000_000;
+
+/// The highest level number, and so the most levels in a pack: five files each, in one folder.
+pub const LEVEL_NUMBER: u64 = 100_000;
+
+/// Candidates in one search. Ranking by percentile keeps a score for each.
+pub const CANDIDATES: u64 = 10_000_000;
+
+/// Bytes that one ice search may hold, whatever `--max-states` says, so that it gives up before the machine swaps.
+pub const SOLVER_BYTES: u64 = 4 << 30;
+
+/// Worker threads. More than a machine has cores only costs stacks.
+pub const THREADS: u64 = 1024;
+
+/// Refuses an `amount` of `what` that is above `limit`.
+pub fn check(what: &str, amount: u64, limit: u64) -> Result<()> {
+    if amount > limit {
+        return Err(Error::new(ErrorKind::Limit, format!("{what} is {amount}, above the limit of {limit}")));
+    }
+    Ok(())
+}
+
+/// Refuses a board past [`BOARD_SIDE`] or [`BOARD_TILES`].
+pub fn check_board(width: u64, height: u64) -> Result<()> {
+    check("the board's width", width, BOARD_SIDE)?;
+    check("the board's height", height, BOARD_SIDE)?;
+    check("the number of tiles", width * height, BOARD_TILES)
+}

@@ -1,0 +1,92 @@
+//! A level as something to look at, in terms that know no kind. Pictures, Tiled maps and the review page draw these.
+
+use std::collections::BTreeMap;
+
+use crate::grid::{Grid, Tile};
+
+/// Red, green and blue.
+pub type Colour = [u8; 3];
+
+/// The outline of a thing, so that colour is never the only thing that tells two apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Shape {
+    /// The whole tile.
+    Fill,
+    /// A square with a gap around it.
+    Square,
+    /// A square with a crack across it.
+    Cracked,
+    /// A disc.
+    Disc,
+    /// A ring.
+    Ring,
+    /// A square standing on its corner.
+    Diamond,
+    /// Diagonal stripes.
+    Hatch,
+    /// A diagonal cross.
+    Cross,
+}
+
+/// One sort of ground. It is drawn over the scene's first terrain.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Terrain {
+    /// Its name in exports, such as `wall`.
+    pub name: &'static str,
+    /// Its colour.
+    pub colour: Colour,
+    /// Its outline.
+    pub shape: Shape,
+}
+
+/// Something that stands on a tile: a cell, a block, a start or an exit.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Object {
+    /// What sort of thing it is, such as `block`.
+    pub class: String,
+    /// Its own name, if it has one.
+    pub name: String,
+    /// A few characters to draw on it.
+    pub label: String,
+    /// Where it stands.
+    pub tile: Tile,
+    /// Its colour.
+    pub colour: Colour,
+    /// Its outline.
+    pub shape: Shape,
+    /// What an editor should show, and hand back.
+    pub properties: BTreeMap<String, String>,
+}
+
+impl Object {
+    /// An object with no name, label or properties.
+    pub fn new(class: &str, tile: Tile, colour: Colour, shape: Shape) -> Object {
+        let (name, label, properties) = Default::default();
+        Object { class: class.to_string(), name, label, tile, colour, shape, properties }
+    }
+}
+
+/// Ground, objects and a route over them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The sorts of ground: the same list for every level of a kind, with plain floor first.
+    pub terrains: Vec<Terrain>,
+    /// For each tile, its place in `terrains`.
+    pub ground: Grid<u8>,
+    /// What stands on the ground.
+    pub objects: Vec<Object>,
+    /// Lines through the centres of tiles, such as the shortest walk.
+    pub routes: Vec<Vec<Tile>>,
+    /// What belongs to the whole level, and must survive a trip through an editor.
+    pub properties: BTreeMap<String, String>,
+}
+
+impl Scene {
+    /// Bare ground.
+    pub fn new(terrains: Vec<Terrain>, ground: Grid<u8>) -> Scene {
+        Scene { terrains, ground, objects: Vec::new(), routes: Vec::new(), properties: BTreeMap::new() }
+    }
+}

@@ -1,0 +1,131 @@
+//! Fitness expressions: weighted sums of a kind's figures, such as `distance - 0.2*dead_ends`.
+
+use super::Figures;
+use crate::{Error, Result, text};
+
+/// A weighted sum of figures. Higher is better.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fitness {
+    terms: Vec<(f64, Option<&'static str>)>,
+}
+
+impl Fitness {
+    /// Parses terms joined by `+` and `-`. A term is a number, a name from `known`, or a name with numbers that
+    /// multiply or divide it.
+    ///
+    /// ```
+    /// use levelsmith::search::{Figures, Fitness};
+    ///
+    /// let fitness = Fitness::parse("distance - 0.5*turns", &["distance", "turns"])?;
+    /// assert_eq!(fitness.score(&Figures::from([("distance", 30.0), ("turns", 8.0)])), 26.0);
+    /// # Ok::<(), levelsmith::Error>(())
+    /// ```
+    pub fn parse(expression: &str, known: &[&'static str]) -> Result<Fitness> {
+        let mut parser = Parser { expression, rest: expression.trim_start(), known };
+        let mut terms = vec![parser.term()?];
+        while !parser.rest.is_empty() {
+            if !parser.rest.starts_with(['+', '-', '\u{2212}']) {
+                return Err(parser.fail("expected +, - or *"));
+            }
+            terms.push(parser.term()?);
+        }
+        Ok(Fitness { terms })
+    }
+
+    /// The sum. A figure that is absent counts as 0.
+    pub fn score(&self, figures: &Figures) -> f64 {
+        let value = |name: Option<&str>| name.map_or(1.0, |name| figures.get(name).unwrap_or(0.0));
+        self.terms.iter().fold(0.0, |sum, &(weight, name)| sum + weight * value(name))
+    }
+
+    /// Whether the sum names this figure, so that a costly one need be measured only when it counts.
+    pub fn uses(&self, figure: &str) -> bool {
+        self.terms.iter().any(|&(_, name)| name == Some(figure))
+    }
+}
+
+/// Larger weights could make a score infinite, which ranks nothing.
+const LARGEST_WEIGHT: f64 = 1e100;
+
+struct Parser<'a> {
+    expression: &'a str,
+    rest: &'a str,
+    known: &'a [&'static str],
+}
+
+impl Parser<'_> {
+    fn fail(&self, cause: &str) -> Error {
+        let column = self.expression[..self.expression.len() - self.rest.len()].chars().count() + 1;
+        Error::options(format!("fitness `{}`, at character {column}: {cause}", self.expression))
+    }
+
+    fn eat(&mut self, symbols: &[char]) -> bool {
+        let after = self.rest.strip_prefix(symbols);
+        self.rest = after.unwrap_or(self.rest).trim_start();
+        after.is_some()
+    }
+
+    fn term(&mut self) -> Result<(f64, Option<&'static str>)> {
+        let (mut weight, mut name) = (1.0, None);
+        let mut dividing = false;
+        loop {
+            weight *= self.sign();
+            if let Some(number) = self.number()? {
+                weight = if dividing { weight / number } else { weight * number };
+            } else if name.is_some() || dividing {
+                return Err(self.fail("expected a number: a figure can only be scaled, not multiplied by another"));
+            } else {
+                name = Some(self.name()?);
+            }
+            if weight.is_nan() || weight.abs() > LARGEST_WEIGHT {
+                return Err(self.fail("the weight is too large, or divides by zero"));
+            }
+            dividing = self.eat(&['/']);
+            if !dividing && !self.eat(&['*']) {
+                return Ok((weight, name));
+            }
+        }
+    }
+
+    fn sign(&mut self) -> f64 {
+        let mut sign = 1.0;
+        loop {
+            if self.eat(&['-', '\u{2212}']) {
+                sign = -sign;
+            } else if !self.eat(&['+']) {
+                return sign;
+            }
+        }
+    }
+
+    fn number(&mut self) -> Result<Option<f64>> {
+        let digits = |text: &str| text.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'.').count();
+        let mut length = digits(self.rest);
+        if length == 0 {
+            return Ok(None);
+        }
+        if let Some(exponent) = self.rest[length..].strip_prefix(['e', 'E']) {
+            let unsigned = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
+            if digits(unsigned) > 0 {
+                length = self.rest.len() - unsigned.len() + digits(unsigned);
+            }
+        }
+        let number = self.rest[..length].parse().map_err(|_| self.fail("this is not a number"))?;
+        self.rest = self.rest[length..].trim_start();
+        Ok(Some(number))
+    }
+
+    fn name(&mut self) -> Result<&'static str> {
+        let length = self.rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(self.rest.len());
+        let word = &self.rest[..length];
+        if word.is_empty() {
+            return Err(self.fail("expected a number or a name"));
+        }
+        let Some(name) = self.known.iter().find(|name| name.eq_ignore_ascii_case(word)) else {
+            // `dead-ends` reaches here as `dead`, so the suggestion also goes by how a name begins.
+            return Err(self.fail(&format!("unknown measure `{word}`; {}", text::suggestion(word, self.known))));
+        };
+        self.rest = self.rest[length..].trim_start();
+        Ok(name)
+    }
+}

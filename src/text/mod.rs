@@ -1,0 +1,126 @@
+//! The one way in for every reader: files as people save them, turned into clean text that can name its faults.
+//!
+//! [`Source`] settles the encoding and the line ends. [`Source::grid`] reads a drawn board, however its tiles are
+//! parted.
+
+mod board;
+mod encoding;
+
+use std::io::Read;
+use std::path::Path;
+
+pub(crate) use board::Row;
+
+use crate::{Error, Fault, Result, limits};
+
+/// A file's text, with `\n` line ends and no byte-order mark, and the name that errors call it by.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    name: String,
+    text: String,
+    plain: bool,
+}
+
+impl Source {
+    /// Text that is already in memory.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
+        let mut text: String = text.into();
+        let marked = text.starts_with('\u{feff}');
+        if marked {
+            text = text.trim_start_matches('\u{feff}').to_string();
+        }
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Source { name: name.into(), text, plain: !marked }
+    }
+
+    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
+    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Source> {
+        let name = name.into();
+        let (text, utf8) = encoding::decode(bytes).map_err(|error| error.in_file(&name))?;
+        let source = Source::new(name, text);
+        Ok(Source { plain: source.plain && utf8, ..source })
+    }
+
+    /// Reads and decodes a file.
+    pub fn read(path: impl AsRef<Path>) -> Result<Source> {
+        let path = path.as_ref();
+        Source::decode(path.display().to_string(), &read_bytes(path)?)
+    }
+
+    /// What errors call this text.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it was UTF-8 with no byte-order mark, which is all that strict readers take.
+    pub fn is_plain_utf8(&self) -> bool {
+        self.plain
+    }
+
+    /// A fault of the file as a whole.
+    pub fn fault(&self, cause: impl Into<String>) -> Fault {
+        Fault { file: Some(self.name.clone()), place: None, cause: cause.into() }
+    }
+
+    /// A fault at a line and column, both from 1.
+    pub fn fault_at(&self, line: usize, column: usize, cause: impl Into<String>) -> Fault {
+        Fault { place: Some((line, column)), ..self.fault(cause) }
+    }
+
+    /// A fault at a byte offset of the text. It costs a pass over the text before that point.
+    pub fn fault_at_offset(&self, offset: usize, cause: impl Into<String>) -> Fault {
+        let (line, column) = place_after(&self.text.as_bytes()[..offset.min(self.text.len())]);
+        self.fault_at(line, column, cause)
+    }
+}
+
+/// The line and column of whatever follows this UTF-8 text.
+fn place_after(before: &[u8]) -> (usize, usize) {
+    let line = before.iter().filter(|&&byte| byte == b'\n').count();
+    let column = before.iter().rev().take_while(|&&byte| byte != b'\n').filter(|&&byte| byte & 0xc0 != 0x80).count();
+    (line + 1, column + 1)
+}
+
+/// Reads a file's bytes, refusing one past [`limits::FILE_BYTES`] without holding more than that.
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let failed = |cause: std::io::Error| Error::io("read", path, &cause);
+    let within_limit = |size: u64| {
+        limits::check("the file's size in bytes", size, limits::FILE_BYTES).map_err(|e| e.in_file(path.display()))
+    };
+    let file = std::fs::File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    within_limit(size)?;
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    // A pipe or a device states no size.
+    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+    within_limit(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+/// Whether the path ends in this extension, in any letter case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// The known name that `word` most resembles, and how alike they are from 0 to 1.
+pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<(&'a str, f64)> {
+    // Edit distance is quadratic, and no known name comes near this length.
+    let word: String = word.to_lowercase().chars().take(64).collect();
+    let likeness = |name: &str| strsim::normalized_damerau_levenshtein(&word, &name.to_lowercase());
+    known.into_iter().map(|name| (name, likeness(name))).reduce(|best, next| if next.1 > best.1 { next } else { best })
+}
+
+/// The end of a message about an unknown name: the nearest known one, or all of them if none is near.
+pub(crate) fn suggestion(word: &str, known: &[&str]) -> String {
+    match nearest(word, known.iter().copied()) {
+        Some((name, likeness)) if likeness >= 0.4 || name.starts_with(word) => format!("did you mean `{name}`?"),
+        _ => format!("the choices are {}", known.join(", ")),
+    }
+}
