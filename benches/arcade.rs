@@ -1,0 +1,5 @@
+//! Benchmarks: arcade.
+
+mod support;
+
+fn main() {}

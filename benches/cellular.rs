@@ -1,0 +1,5 @@
+//! Benchmarks: cellular.
+
+mod support;
+
+fn main() {}

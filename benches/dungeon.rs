@@ -1,0 +1,5 @@
+//! Benchmarks: dungeon.
+
+mod support;
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! Benchmarks: engine.
+
+mod support;
+
+fn main() {}

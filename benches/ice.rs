@@ -1,0 +1,5 @@
+//! Benchmarks: ice.
+
+mod support;
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! Benchmarks: pack.
+
+mod support;
+
+fn main() {}

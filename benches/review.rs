@@ -1,0 +1,5 @@
+//! Benchmarks: review.
+
+mod support;
+
+fn main() {}

@@ -1,0 +1,5 @@
+//! Benchmarks: scale.
+
+mod support;
+
+fn main() {}

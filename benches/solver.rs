@@ -1,0 +1,5 @@
+//! Benchmarks: solver.
+
+mod support;
+
+fn main() {}

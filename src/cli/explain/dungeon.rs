@@ -1,0 +1,15 @@
+//! `explain` for a dungeon level.
+
+use anyhow::Result;
+use levelsmith::text::Source;
+
+use super::Common;
+use crate::cli::output::Answer;
+
+#[derive(clap::Args)]
+#[group(id = "dungeon")]
+pub struct Flags {}
+
+pub fn run(_source: &Source, _common: &Common, _flags: &Flags) -> Result<Answer> {
+    anyhow::bail!("not built yet")
+}

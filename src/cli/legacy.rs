@@ -1,0 +1,54 @@
+//! The command lines of the Cellular authors' own tool, rewritten into ours before they are parsed.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::CommandFactory;
+
+use super::{Cli, output};
+
+/// Flags that only tuned their program. Each takes a value.
+const WITHOUT_EFFECT: [&str; 4] = ["--event-capacity", "--progress-stride", "--beam-size", "--candidate-limit"];
+
+pub fn translate(mut args: Vec<OsString>) -> Vec<OsString> {
+    if args.len() < 2 {
+        return args;
+    }
+    let ignored: Vec<&str> = WITHOUT_EFFECT.into_iter().filter(|flag| remove_flag(&mut args, flag)).collect();
+    if !ignored.is_empty() {
+        output::note(format_args!("{}: accepted, but of no effect here", ignored.join(", ")));
+    }
+    if remove_switch(&mut args, "--generate-puzzle-level") {
+        args.splice(1..1, ["generate".into(), "cellular".into()]);
+    } else if remove_switch(&mut args, "--solve-puzzle-levels") {
+        args.insert(1, "solve".into());
+    } else if args.get(1).is_some_and(names_a_fixture) {
+        if args.get(2).and_then(|ticks| ticks.to_str()).is_some_and(|ticks| !ticks.starts_with("--")) {
+            args.insert(2, "--ticks".into());
+        }
+        args.insert(1, "sim".into());
+    }
+    args
+}
+
+/// A mistyped subcommand is left for the parser, which suggests the right one.
+fn names_a_fixture(word: &OsString) -> bool {
+    let path = Path::new(word);
+    (path.is_file() || path.extension().is_some())
+        && !word.as_encoded_bytes().starts_with(b"-")
+        && Cli::command().find_subcommand(word).is_none()
+}
+
+fn remove_switch(args: &mut Vec<OsString>, switch: &str) -> bool {
+    args.iter().position(|arg| arg == switch).map(|at| args.remove(at)).is_some()
+}
+
+/// Removes every `FLAG VALUE` and `FLAG=VALUE`, and says whether there was one.
+fn remove_flag(args: &mut Vec<OsString>, flag: &str) -> bool {
+    let before = args.len();
+    args.retain(|arg| !arg.to_str().and_then(|arg| arg.strip_prefix(flag)).is_some_and(|rest| rest.starts_with('=')));
+    while let Some(at) = args.windows(2).position(|pair| pair[0] == flag) {
+        args.drain(at..at + 2);
+    }
+    args.len() < before
+}

@@ -1,0 +1,94 @@
+//! Results to standard output; warnings and progress to standard error.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anyhow::Result;
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+/// How a job that could be done ended: exit code 0 or 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Yes,
+    No,
+}
+
+impl From<bool> for Answer {
+    fn from(yes: bool) -> Answer {
+        if yes { Answer::Yes } else { Answer::No }
+    }
+}
+
+/// The forms of a result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// For scripts
+    Json,
+}
+
+impl Format {
+    /// Prints a result in this form.
+    pub fn print<T: Display>(self, json: &impl Serialize, text: impl FnOnce() -> T) -> Result<()> {
+        match self {
+            Format::Text => print(text()),
+            Format::Json => print(levelsmith::json::write(json)?),
+        }
+    }
+}
+
+/// Prints text as it is. A reader that has gone is no fault: the job's files and exit code still stand.
+pub fn print(text: impl Display) -> Result<()> {
+    print_while_read(text).map(drop)
+}
+
+/// As [`print`], but says whether anyone is still reading, so that a long stream can stop.
+pub fn print_while_read(text: impl Display) -> Result<bool> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()) {
+        Ok(()) => Ok(true),
+        Err(cause) if cause.kind() == std::io::ErrorKind::BrokenPipe => Ok(false),
+        Err(cause) => Err(anyhow::anyhow!("cannot write to standard output: {cause}")),
+    }
+}
+
+pub fn note(message: impl Display) {
+    labelled("note", AnsiColor::Cyan, message);
+}
+
+pub fn warn(message: impl Display) {
+    labelled("warning", AnsiColor::Yellow, message);
+}
+
+pub fn error(message: impl Display) {
+    labelled("error", AnsiColor::Red, message);
+}
+
+/// The stream drops the colour off a terminal and under `NO_COLOR`.
+fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
+    let style = Style::new().fg_color(Some(colour.into())).bold();
+    for line in message.to_string().lines() {
+        // With standard error gone there is nowhere left to complain.
+        let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {line}");
+    }
+}
+
+/// Warns of what a reader noticed, and hands over what it read.
+pub fn warned<T>(parsed: levelsmith::json::Parsed<T>) -> T {
+    parsed.warnings.iter().for_each(warn);
+    parsed.value
+}
+
+/// A bar over `total` things, or a counter if their number is unknown. It shows only on a terminal.
+pub fn progress(things: &'static str, total: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => (ProgressBar::new(total), "{bar:30} {pos}/{len} {prefix}, {eta} left {msg}"),
+        None => (ProgressBar::no_length(), "{spinner} {pos} {prefix} {msg}"),
+    };
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    bar.with_style(style).with_prefix(things).with_finish(ProgressFinish::AndClear)
+}

@@ -1,0 +1,3 @@
+//! Checks: shared_cellular.
+
+mod common;

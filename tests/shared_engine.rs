@@ -1,0 +1,3 @@
+//! Checks: shared_engine.
+
+mod common;

@@ -1,0 +1,3 @@
+//! Checks: tools_shards.
+
+mod common;

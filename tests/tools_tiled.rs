@@ -1,0 +1,3 @@
+//! Checks: tools_tiled.
+
+mod common;
