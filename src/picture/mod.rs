@@ -1,1 +1,159 @@
-//! Scenes as images.
+//! Scenes as pixels: still pictures, animations and contact sheets, for any kind of level.
+//!
+//! ```
+//! use levelsmith::grid::Grid;
+//! use levelsmith::picture::Picture;
+//! use levelsmith::scene::{Scene, Shape, Terrain};
+//!
+//! let grass = Terrain { name: "grass", colour: [80, 160, 80], shape: Shape::Fill };
+//! let picture = Picture::of(&Scene::new(vec![grass], Grid::new(3, 2, 0)), 10)?;
+//! assert_eq!((picture.width(), picture.height()), (30, 20));
+//! assert!(picture.png()?.starts_with(b"\x89PNG"));
+//! # Ok::<(), levelsmith::Error>(())
+//! ```
+
+mod animation;
+mod draw;
+mod lettering;
+mod sheet;
+mod stamp;
+
+use std::io::Cursor;
+
+pub use animation::gif;
+pub(crate) use draw::ROUTE;
+use image::codecs::bmp::BmpEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
+pub use sheet::contact_sheet;
+
+use crate::grid::Grid;
+use crate::scene::{Colour, Scene};
+use crate::{Error, Result, limits};
+
+/// Pixels in one picture, drawn or read: the largest board at 4 pixels a tile, which takes 192 MiB.
+pub const MOST_PIXELS: u64 = 1 << 26;
+
+/// Pixels along one side of a tile. Nothing gains from more, and each shape is worked out at this size.
+pub const LARGEST_SCALE: u32 = 512;
+
+/// A rectangle of pixels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture(Grid<Colour>);
+
+impl Picture {
+    /// Draws a scene at `scale` pixels a tile. Labels appear from a scale of 8, where the letters fit.
+    pub fn of(scene: &Scene, scale: u32) -> Result<Picture> {
+        draw::scene(scene, scale)
+    }
+
+    /// Reads a PNG or a BMP. What is transparent in it counts as white.
+    pub fn decode(bytes: &[u8]) -> Result<Picture> {
+        let damaged = |why: image::ImageError| Error::input(format!("cannot read the picture: {why}"));
+        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|why| damaged(why.into()))?;
+        let decoder = reader.into_decoder().map_err(damaged)?;
+        let (width, height) = decoder.dimensions();
+        let mut picture = Picture::blank(width.into(), height.into(), [255; 3])?;
+        let image = image::DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
+        for (pixel, &image::Rgba([red, green, blue, alpha])) in picture.0.values_mut().iter_mut().zip(image.pixels()) {
+            *pixel = mix(*pixel, [red, green, blue], alpha);
+        }
+        Ok(picture)
+    }
+
+    /// Whether the bytes begin as a PNG or a BMP does.
+    pub fn is_encoded(bytes: &[u8]) -> bool {
+        // A text may begin with `BM` too, but holds no run of zeros.
+        matches!(bytes, [0x89, b'P', b'N', b'G', ..] | [b'B', b'M', _, _, _, _, _, _, _, _, _, _, 0, 0, ..])
+    }
+
+    /// Pixels across.
+    pub fn width(&self) -> u32 {
+        self.0.width() as u32
+    }
+
+    /// Pixels down.
+    pub fn height(&self) -> u32 {
+        self.0.height() as u32
+    }
+
+    /// The colour of each pixel.
+    pub fn pixels(&self) -> &Grid<Colour> {
+        &self.0
+    }
+
+    /// The bytes of a PNG file.
+    pub fn png(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        // Most rows of a tile repeat the one above, which this filter turns to zeros.
+        self.encode(PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Up))?;
+        Ok(bytes)
+    }
+
+    /// The bytes of a 24-bit BMP file.
+    pub fn bmp(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.encode(BmpEncoder::new(&mut bytes))?;
+        Ok(bytes)
+    }
+
+    fn encode(&self, encoder: impl ImageEncoder) -> Result<()> {
+        let written =
+            encoder.write_image(self.0.values().as_flattened(), self.width(), self.height(), ExtendedColorType::Rgb8);
+        written.map_err(|why| Error::input(format!("cannot encode the picture: {why}")))
+    }
+
+    fn blank(width: u64, height: u64, colour: Colour) -> Result<Picture> {
+        if width == 0 || height == 0 {
+            return Err(Error::input("there is nothing to draw"));
+        }
+        let what = format!("the number of pixels in a picture of {width} x {height}");
+        limits::check(&what, width.saturating_mul(height), MOST_PIXELS)?;
+        Ok(Picture(Grid::new(width as i32, height as i32, colour)))
+    }
+
+    /// Paints as much of a rectangle as lies on the picture.
+    fn fill(&mut self, (left, top): (i32, i32), (width, height): (i32, i32), colour: Colour) {
+        let stride = self.0.width();
+        let (from, to) = (left.clamp(0, stride) as usize, (left + width).clamp(0, stride) as usize);
+        for y in top.max(0)..(top + height).min(self.0.height()) {
+            self.0.values_mut()[(y * stride) as usize..][from..to].fill(colour);
+        }
+    }
+
+    /// Copies another picture, which must lie wholly on this one.
+    fn paste(&mut self, (left, top): (i32, i32), other: &Picture) {
+        let stride = self.0.width();
+        for (y, row) in (top..).zip(other.0.rows()) {
+            self.0.values_mut()[(y * stride + left) as usize..][..row.len()].copy_from_slice(row);
+        }
+    }
+}
+
+/// The scale at which a scene fills about 800 pixels, with tiles no larger than they need be.
+pub fn fitting_scale(scene: &Scene) -> u32 {
+    let longest = scene.ground.width().max(scene.ground.height()).max(1) as u32;
+    let labelled = scene.objects.iter().any(|object| object.label.chars().count() > 1);
+    (800 / longest).clamp(if labelled && longest <= 200 { 24 } else { 1 }, 48)
+}
+
+/// `under`, covered by `share` in 255 parts of `over`.
+fn mix(under: Colour, over: Colour, share: u8) -> Colour {
+    let share = u32::from(share);
+    std::array::from_fn(|c| ((u32::from(under[c]) * (255 - share) + u32::from(over[c]) * share + 127) / 255) as u8)
+}
+
+/// How bright a colour looks, from 0 to 255.
+pub(crate) fn brightness([red, green, blue]: Colour) -> u32 {
+    (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000
+}
+
+/// The square of the distance between two colours.
+pub(crate) fn difference(a: Colour, b: Colour) -> u32 {
+    a.into_iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+}
+
+/// Near-black or white, whichever shows on this colour.
+fn ink_on(colour: Colour) -> Colour {
+    if brightness(colour) > 150 { [24, 26, 32] } else { [255; 3] }
+}
