@@ -1,0 +1,112 @@
+//! What a designer can ask for: one struct for flags, recipe keys and schemas.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// How a level's number decides what is in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Progression {
+    /// Level + 3 producers, each with a resource of its own
+    #[default]
+    Classic,
+    /// Level + 3 producers that share at most 26 resources, with red mycos and rocks
+    #[value(alias = "shape-first-exact")]
+    #[serde(alias = "shape-first-exact")]
+    Myco,
+}
+
+/// A band of measured difficulty, among levels of one size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Difficulty {
+    /// Many arrangements win, or a blind search soon finds one
+    Easy,
+    /// Between the two
+    Medium,
+    /// Few arrangements win, or a blind search takes long
+    Hard,
+}
+
+/// The options of a Cellular level. What is left out takes the default that its description names.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Options {
+    /// The level of the progression, which has N + 3 producers [default: the level's number, else 1]
+    #[arg(long, value_name = "N", help_heading = LEVEL)]
+    pub level: Option<u32>,
+    /// How the level decides resources, mycos, rocks and board [default: classic]
+    #[arg(long, alias = "generation-strategy", help_heading = LEVEL)]
+    #[serde(alias = "generation-strategy")]
+    pub progression: Option<Progression>,
+    /// Producers, 4 or more, in place of level + 3
+    #[arg(long, value_name = "N", help_heading = LEVEL)]
+    pub producers: Option<u32>,
+    /// Red mycos [default: none; myco progression: a fifth of the producers]
+    #[arg(long, value_name = "N", help_heading = LEVEL)]
+    pub red_mycos: Option<u32>,
+    /// White mycos [default: 0]
+    #[arg(long, value_name = "N", help_heading = LEVEL)]
+    pub white_mycos: Option<u32>,
+    /// Rocks [default: none; myco progression: a third of the cells]
+    #[arg(long, value_name = "N", help_heading = LEVEL)]
+    pub rocks: Option<u32>,
+    /// Tiles around the solution's bounds [default: 1; myco progression: a board of twice the cells instead]
+    #[arg(long, value_name = "TILES", help_heading = LEVEL)]
+    pub margin: Option<u32>,
+    /// Accept only a level whose measured difficulty lies in this band
+    #[arg(long, help_heading = LEVEL)]
+    pub difficulty: Option<Difficulty>,
+
+    /// The most need graphs to try [default: 64; with a difficulty: 2000]
+    #[arg(long, value_name = "N", help_heading = SEARCH)]
+    pub need_attempts: Option<u64>,
+    /// The most layouts to try for the best need graph [default: 8]
+    #[arg(long, value_name = "N", help_heading = SEARCH)]
+    pub layout_candidates: Option<u64>,
+    /// Stop trying need graphs once this many are accepted [default: 3; with a difficulty: 1]
+    #[arg(long, value_name = "N", help_heading = SEARCH)]
+    pub winners: Option<u64>,
+    /// Ranks the accepted candidates: a weighted sum of their figures [default: score]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, help_heading = SEARCH)]
+    pub fitness: Option<String>,
+    /// Ticks that a solution is judged over [default: 200, or more if the win takes longer]
+    #[arg(long, value_name = "TICKS", help_heading = SEARCH)]
+    pub solution_ticks: Option<u32>,
+    /// The circuit must be alive for this many ticks at the end of the run [default: 0]
+    #[arg(long, value_name = "TICKS", help_heading = SEARCH)]
+    pub required_alive_ticks_at_end: Option<u32>,
+    /// The Cellular tools' other name for required-alive-ticks-at-end; the larger counts
+    #[arg(long, value_name = "TICKS", hide_short_help = true, help_heading = SEARCH)]
+    pub shape_first_sustained_ticks: Option<u32>,
+    /// If no candidate is accepted, keep the closest as a near-win, pending approval
+    #[arg(long, help_heading = SEARCH)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub allow_near_win: bool,
+    /// Measure the level's difficulty and record it, which takes far longer than making the level
+    #[arg(long, help_heading = SEARCH)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub measure: bool,
+
+    /// What a source adds each time [default: 32]
+    #[arg(long, value_name = "N", help_heading = ENGINE)]
+    pub source_rate: Option<u32>,
+    /// Ticks from one yield of a source to the next [default: 1]
+    #[arg(long, value_name = "TICKS", help_heading = ENGINE)]
+    pub source_interval: Option<u32>,
+    /// The largest swap [default: 8]
+    #[arg(long, value_name = "N", help_heading = ENGINE)]
+    pub max_swap_quantity_per_edge: Option<u32>,
+    /// Ticks in a row that the circuit must be alive for [default: 3]
+    #[arg(long, value_name = "TICKS", help_heading = ENGINE)]
+    pub win_duration_ticks: Option<u32>,
+    /// Ticks that a swap stays recent for [default: 200]
+    #[arg(long, value_name = "TICKS", help_heading = ENGINE)]
+    pub win_recent_flow_window_ticks: Option<u32>,
+}
+
+const LEVEL: &str = "The level";
+const SEARCH: &str = "The search";
+const ENGINE: &str = "The engine";
