@@ -108,6 +108,10 @@ impl Cell {
         output.map(|slot| slot.resource).or(self.sources.first().map(|source| source.resource))
     }
 
+    pub(crate) fn has_slot(&self, resource: usize) -> bool {
+        self.slots.iter().any(|slot| slot.resource == resource)
+    }
+
     /// The resources of its `Need` slots.
     pub fn needs(&self) -> impl Iterator<Item = usize> + '_ {
         self.slots.iter().filter(|slot| slot.role == Role::Need).map(|slot| slot.resource)
@@ -228,11 +232,14 @@ impl Fixture {
         self.cells.iter().map(|cell| cell.tile).collect()
     }
 
+    /// Whether the tile lies on the board.
+    pub fn contains(&self, tile: Tile) -> bool {
+        (0..self.width).contains(&tile.x) && (0..self.height).contains(&tile.y)
+    }
+
     /// Whether a cell could stand here: on the board, and not on a rock.
     pub fn is_open(&self, tile: Tile) -> bool {
-        (0..self.width).contains(&tile.x)
-            && (0..self.height).contains(&tile.y)
-            && self.rocks.binary_search(&tile).is_err()
+        self.contains(tile) && self.rocks.binary_search(&tile).is_err()
     }
 
     /// For each tile, the cell that stands on it.

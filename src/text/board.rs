@@ -2,7 +2,7 @@
 
 use super::Source;
 use crate::grid::{Grid, Tile};
-use crate::{Error, ErrorKind, Fault, Result, limits};
+use crate::{Error, ErrorKind, Result, limits};
 
 /// A board with one mistake repeated on every tile needs no more examples than this.
 const MOST_FAULTS: usize = 20;
@@ -16,14 +16,30 @@ pub(crate) struct Row<'a> {
 }
 
 /// Spaces of any sort, and what a spreadsheet puts between and around its cells.
-fn is_separator(character: char) -> bool {
+pub(crate) fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';' | '"' | '\u{200b}' | '\u{feff}')
 }
 
 impl<'a> Row<'a> {
-    /// The characters that are not separators, each with its column from 1.
-    pub fn symbols(&self) -> impl Iterator<Item = (usize, char)> + use<'a> {
-        (1..).zip(self.text.chars()).filter(|&(_, character)| !is_separator(character))
+    /// The runs of characters between separators, each with its column from 1.
+    pub fn words(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
+        let placed = self
+            .text
+            .split(is_separator)
+            .scan(1, |column, word| Some((std::mem::replace(column, *column + word.chars().count() + 1), word)));
+        placed.filter(|(_, word)| !word.is_empty())
+    }
+
+    /// The words cut into tiles, each word into pieces of as many characters as `tile_width` says.
+    fn tokens(&self, tile_width: &impl Fn(&str) -> usize) -> impl Iterator<Item = (usize, &'a str)> {
+        self.words().flat_map(move |(column, mut rest)| {
+            let width = tile_width(rest).max(1);
+            (column..).step_by(width).map_while(move |column| {
+                let token;
+                (token, rest) = rest.split_at(rest.char_indices().nth(width).map_or(rest.len(), |(at, _)| at));
+                (!token.is_empty()).then_some((column, token))
+            })
+        })
     }
 
     /// The line without separators at either end.
@@ -47,36 +63,39 @@ impl Source {
         &self,
         mut meaning: impl FnMut(Tile, char) -> std::result::Result<T, String>,
     ) -> Result<Grid<T>> {
-        self.grid_of_tokens(self.rows(), 1, |tile, token| meaning(tile, token.chars().next().unwrap_or_default()))
+        self.grid_of_tokens(self.rows(), |_| 1, |tile, token| meaning(tile, token.chars().next().unwrap_or_default()))
     }
 
-    /// Reads rows as a board whose tiles are each `token_width` symbols wide.
+    /// Reads rows as a board whose tiles may be several characters wide: `tile_width` says how wide, for each word.
     pub(crate) fn grid_of_tokens<'a, T: Clone>(
         &self,
         rows: impl Iterator<Item = Row<'a>>,
-        token_width: usize,
-        mut meaning: impl FnMut(Tile, &str) -> std::result::Result<T, String>,
+        tile_width: impl Fn(&str) -> usize,
+        mut meaning: impl FnMut(Tile, &'a str) -> std::result::Result<T, String>,
     ) -> Result<Grid<T>> {
         let rows: Vec<Row> = rows.take(limits::BOARD_SIDE as usize + 1).collect();
         let first = rows.first().ok_or_else(|| self.fault("there are no rows of tiles"))?;
-        let width = first.symbols().count().div_ceil(token_width);
+        let width = first.tokens(&tile_width).count();
         limits::check_board(width as u64, rows.len() as u64).map_err(|error| error.in_file(&self.name))?;
 
         let mut values = Vec::with_capacity(width * rows.len());
         let mut faults = Vec::new();
-        let mut token = String::new();
         for (y, row) in rows.iter().enumerate() {
-            faults.extend(self.ragged(row, y, width, token_width));
-            let mut symbols = row.symbols();
-            for x in 0..width {
-                let Some((column, symbol)) = symbols.next() else { break };
-                token.clear();
-                token.push(symbol);
-                token.extend(symbols.by_ref().take(token_width - 1).map(|(_, symbol)| symbol));
-                match meaning(Tile::new(x as i32, y as i32), &token) {
+            let mut tokens = row.tokens(&tile_width);
+            let mut found = 0;
+            for (column, token) in tokens.by_ref().take(width) {
+                match meaning(Tile::new(found as i32, y as i32), token) {
                     Ok(value) => values.push(value),
-                    Err(why) => faults.push(self.fault_at(row.line, column, format!("row {y}, column {x}: {why}"))),
+                    Err(why) => faults.push(self.fault_at(row.line, column, format!("row {y}, column {found}: {why}"))),
                 }
+                found += 1;
+            }
+            let surplus = tokens.next();
+            if found < width || surplus.is_some() {
+                let column = surplus.map_or(row.text.trim_end().chars().count() + 1, |(column, _)| column);
+                let tiles = row.tokens(&tile_width).count();
+                let cause = format!("row {y}, column {found}: the row has {tiles} tiles, but the first has {width}");
+                faults.push(self.fault_at(row.line, column, cause));
             }
             if faults.len() >= MOST_FAULTS {
                 faults.truncate(MOST_FAULTS);
@@ -86,21 +105,5 @@ impl Source {
         Error::check(ErrorKind::Input, faults)?;
         let value = |tile: Tile| values[tile.y as usize * width + tile.x as usize].clone();
         Ok(Grid::from_fn(width as i32, rows.len() as i32, value))
-    }
-
-    fn ragged(&self, row: &Row, y: usize, width: usize, token_width: usize) -> Option<Fault> {
-        let symbols = row.symbols().count();
-        if symbols == width * token_width {
-            return None;
-        }
-        let surplus = row.symbols().nth(width * token_width).map(|(column, _)| column);
-        let column = surplus.unwrap_or_else(|| row.text.trim_end().chars().count() + 1);
-        let cause = if symbols.is_multiple_of(token_width) {
-            let found = symbols / token_width;
-            format!("row {y}, column {}: the row has {found} tiles, but the first row has {width}", found.min(width))
-        } else {
-            format!("row {y} does not divide into tiles of {token_width} characters each")
-        };
-        Some(self.fault_at(row.line, column, cause))
     }
 }

@@ -9,7 +9,7 @@ mod encoding;
 use std::io::Read;
 use std::path::Path;
 
-pub(crate) use board::Row;
+pub(crate) use board::{Row, is_separator};
 
 use crate::{Error, Fault, Result, limits};
 
@@ -19,6 +19,8 @@ pub struct Source {
     name: String,
     text: String,
     plain: bool,
+    /// The text with its own line ends, where those were not `\n`.
+    original: Option<String>,
 }
 
 impl Source {
@@ -29,10 +31,12 @@ impl Source {
         if marked {
             text = text.trim_start_matches('\u{feff}').to_string();
         }
+        let mut original = None;
         if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+            let clean = text.replace("\r\n", "\n").replace('\r', "\n");
+            original = Some(std::mem::replace(&mut text, clean));
         }
-        Source { name: name.into(), text, plain: !marked }
+        Source { name: name.into(), text, plain: !marked, original }
     }
 
     /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
@@ -57,6 +61,11 @@ impl Source {
     /// The text.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The text with the line ends that it came with: for a plain UTF-8 file, its very bytes.
+    pub fn verbatim(&self) -> &str {
+        self.original.as_deref().unwrap_or(&self.text)
     }
 
     /// Whether it was UTF-8 with no byte-order mark, which is all that strict readers take.
