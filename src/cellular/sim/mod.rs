@@ -1,1 +1,111 @@
-//! Cellular: sim.
+//! The simulator: what the game does with a level, tick for tick.
+//!
+//! It is built for search. Binding a fixture turns it into dense tables, starting a layout reuses every buffer, and
+//! a tick allocates nothing. `docs/cellular-rules.md` states the rules.
+
+mod board;
+mod circuit;
+mod inspect;
+mod market;
+mod myco;
+mod offer;
+
+pub use inspect::{Edge, Swap, Totals};
+
+use self::board::Board;
+use self::circuit::Circuit;
+use self::market::Market;
+use self::myco::Mycos;
+use super::Fixture;
+use crate::grid::Tile;
+
+/// How a layout came to be on the board. The game treats the two ways differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// Loaded from a file: slots hold what the file says, and mycos take their hints.
+    Loaded,
+    /// Reset after this many drags to another tile: slots are empty, and mycos get no hints.
+    Dragged(u32),
+}
+
+/// One run of a level. Cells and resources are named by their places in the fixture's lists.
+#[derive(Clone, Debug)]
+pub struct Sim {
+    board: Board,
+    market: Market,
+    mycos: Mycos,
+    circuit: Circuit,
+    rocks: u32,
+}
+
+impl Sim {
+    /// The level at tick 0, as loaded.
+    pub fn new(fixture: &Fixture) -> Sim {
+        Sim::entered(fixture, &fixture.layout(), Entry::Loaded)
+    }
+
+    /// The level at tick 0 with its cells on `layout`, which is trusted to be legal.
+    pub(crate) fn entered(fixture: &Fixture, layout: &[Tile], entry: Entry) -> Sim {
+        let mut sim = Sim {
+            board: Board::new(),
+            market: Market::default(),
+            mycos: Mycos::default(),
+            circuit: Circuit::default(),
+            rocks: 0,
+        };
+        sim.rebind(fixture);
+        sim.start(layout, entry);
+        sim
+    }
+
+    /// Takes another fixture, keeping the buffers. [`Sim::start`] must come next.
+    pub(crate) fn rebind(&mut self, fixture: &Fixture) {
+        self.rocks = fixture.rocks.len() as u32;
+        self.board.bind(fixture);
+        self.market.bind(fixture);
+        self.mycos.bind(fixture);
+        self.circuit.bind(fixture);
+    }
+
+    /// Goes back to tick 0 with the cells on `layout`: distinct tiles, in cell order.
+    pub(crate) fn start(&mut self, layout: &[Tile], entry: Entry) {
+        let drags = match entry {
+            Entry::Loaded => 0,
+            Entry::Dragged(drags) => drags,
+        };
+        let version = (self.rocks + layout.len() as u32).wrapping_add(drags);
+        self.board.start(layout, entry);
+        self.mycos.tune(&mut self.board, entry, version);
+        self.market.start(&self.board);
+        self.circuit.start();
+    }
+
+    /// Runs one tick. The clock stops for good at `u32::MAX`.
+    pub fn tick(&mut self) {
+        if self.board.clock == u32::MAX {
+            return;
+        }
+        self.mycos.retune(&mut self.board);
+        self.market.relink(&self.board, self.mycos.changed());
+        self.board.clock += 1;
+        self.board.produce();
+        self.market.trade(&mut self.board);
+        self.board.react();
+        self.circuit.judge(&self.board);
+    }
+
+    /// Runs until the clock reads `clock`.
+    pub fn run_to(&mut self, clock: u32) {
+        while self.board.clock < clock {
+            self.tick();
+        }
+    }
+
+    /// Runs until the level is won or the clock reads `clock`, and gives the tick of the win.
+    pub fn run_until_won(&mut self, clock: u32) -> Option<u32> {
+        while self.board.clock < clock && self.won_at().is_none() {
+            self.tick();
+        }
+        self.won_at()
+    }
+}

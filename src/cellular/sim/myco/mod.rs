@@ -1,0 +1,154 @@
+//! When mycos pick: tuning at the start of a run, and retuning when a shortage around one lasts.
+
+mod pick;
+mod sight;
+mod view;
+
+use std::collections::VecDeque;
+
+use arrayvec::ArrayVec;
+
+use self::pick::Hashes;
+use self::sight::{Shortage, Sight};
+use self::view::{Scales, View};
+use super::Entry;
+use super::board::{Board, NONE};
+use crate::cellular::Fixture;
+use crate::cellular::fixture::MOST_SLOTS;
+
+/// Ticks that a shortage must last before a myco thinks again.
+const PATIENCE: u32 = 6;
+
+/// Resources to relay, in slot order.
+type Set = ArrayVec<u32, MOST_SLOTS>;
+
+#[derive(Clone, Debug, Default)]
+struct Myco {
+    cell: usize,
+    hashes: Hashes,
+    hint: Set,
+    sight: Sight,
+    /// Which signals were empty when it last looked; `None` if slots around it have been replaced since.
+    seen: Option<u64>,
+    settled: Shortage,
+    pending: Shortage,
+    pending_since: Option<u32>,
+    saved: Option<Set>,
+    times_queued: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Mycos {
+    /// In cell order.
+    all: Vec<Myco>,
+    /// For each cell, its place in `all`.
+    places: Vec<u32>,
+    version: u32,
+    queue: VecDeque<usize>,
+    changed: Vec<usize>,
+    scales: Scales,
+    /// Scratch: for each cell, the last myco whose survey reached it.
+    visitors: Vec<u32>,
+}
+
+impl Mycos {
+    pub fn bind(&mut self, fixture: &Fixture) {
+        self.all.resize_with(fixture.cells.iter().filter(|cell| cell.is_myco()).count(), Myco::default);
+        if self.all.is_empty() {
+            return;
+        }
+        self.places.clear();
+        self.places.resize(fixture.cells.len(), NONE);
+        let cells = fixture.cells.iter().enumerate().filter(|(_, cell)| cell.is_myco());
+        for (place, (myco, (index, cell))) in (0..).zip(self.all.iter_mut().zip(cells)) {
+            self.places[index] = place;
+            (myco.cell, myco.hashes) = (index, Hashes::new(&cell.id));
+            myco.hint = cell.slots.iter().map(|slot| slot.resource as u32).collect();
+        }
+        self.scales.bind(fixture);
+    }
+
+    /// The cells whose slots the last retuning replaced.
+    pub fn changed(&self) -> &[usize] {
+        &self.changed
+    }
+
+    /// Gives every myco its first pick, on a board where all are bare.
+    pub fn tune(&mut self, board: &mut Board, entry: Entry, version: u32) {
+        self.version = version;
+        self.visitors.clear();
+        self.visitors.resize(board.bodies.len(), NONE);
+        for myco in &mut self.all {
+            myco.sight.survey(board, myco.cell, &mut self.visitors);
+        }
+        self.queue.extend(0..self.all.len());
+        self.work_queue(board, entry == Entry::Loaded);
+    }
+
+    pub fn retune(&mut self, board: &mut Board) {
+        self.changed.clear();
+        for (place, myco) in self.all.iter_mut().enumerate() {
+            myco.watch(board);
+            if myco.pending_since.is_some_and(|since| board.clock - since >= PATIENCE) {
+                let present: Set = board.slots(myco.cell).iter().map(|stock| stock.resource).collect();
+                myco.saved = View::new(board, myco, &mut self.scales, self.version).improve_on(&present);
+                if myco.saved.is_some() {
+                    self.queue.push_back(place);
+                } else {
+                    myco.settled.clone_from(&myco.pending);
+                    myco.pending_since = None;
+                }
+            }
+        }
+        if !self.queue.is_empty() {
+            self.work_queue(board, false);
+        }
+    }
+
+    fn work_queue(&mut self, board: &mut Board, with_hints: bool) {
+        self.all.iter_mut().for_each(|myco| myco.times_queued = 0);
+        self.queue.iter().for_each(|&place| self.all[place].times_queued = 1);
+        while let Some(place) = self.queue.pop_front() {
+            let myco = &mut self.all[place];
+            let pick = myco.saved.take().unwrap_or_else(|| {
+                let hint = if with_hints { &myco.hint[..] } else { &[] };
+                View::new(board, myco, &mut self.scales, self.version).pick(hint)
+            });
+            let changed = board.install(myco.cell, &pick);
+            (myco.settled, myco.pending_since, myco.seen) = (myco.sight.shortage(board), None, None);
+            if changed {
+                self.announce(board, place);
+            }
+        }
+    }
+
+    /// Tells the mycos around one that its slots have changed, and queues those beside it that have none.
+    fn announce(&mut self, board: &Board, place: usize) {
+        self.changed.push(self.all[place].cell);
+        for near in self.all[place].sight.ring.clone() {
+            let place = self.places[near.cell as usize] as usize;
+            let Some(other) = self.all.get_mut(place) else { continue };
+            other.seen = None;
+            if near.touches && board.bodies[other.cell].slots == 0 && other.times_queued < board.bodies.len() {
+                other.times_queued += 1;
+                self.queue.push_back(place);
+            }
+        }
+    }
+}
+
+impl Myco {
+    /// Brings the pending shortage up to date. While the same signals are empty there is nothing to do.
+    fn watch(&mut self, board: &Board) {
+        let empty = Some(self.sight.empty_signals(board));
+        if std::mem::replace(&mut self.seen, empty) == empty {
+            return;
+        }
+        let shortage = self.sight.shortage(board);
+        if shortage == self.settled {
+            self.pending_since = None;
+        } else if self.pending_since.is_none() || shortage != self.pending {
+            (self.pending, self.pending_since) = (shortage, Some(board.clock));
+        }
+    }
+}

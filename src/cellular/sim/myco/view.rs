@@ -1,0 +1,157 @@
+//! What a myco makes of each resource at one moment: its weight, and what it would add to a set.
+
+use super::pick::Hashes;
+use super::{Myco, Set};
+use crate::cellular::fixture::MOST_SLOTS;
+use crate::cellular::sim::board::{Board, Stock};
+use crate::cellular::{Fixture, Role};
+
+/// A set's merit packs, from the top, *near*, *near + far* and *worth*, so that merits add and compare as integers.
+/// Neither count passes 48, and no file has the sources to bring a worth near 2^48.
+pub(super) const NEAR: u64 = 1 << 56;
+pub(super) const NEAR_OR_FAR: u64 = 1 << 48;
+
+/// The rows of the weight table that one slot and its sources fall under.
+#[derive(Clone, Copy, Debug, Default)]
+struct Rows {
+    /// The sum of their weights at distance 0, and how many they are: each loses 6 a step.
+    distant: u64,
+    count: u64,
+    /// The sum of their weights in a partner.
+    partner: u64,
+    /// Whether a partner can give the resource whatever it holds.
+    always_gives: bool,
+    has_source: bool,
+}
+
+const RELAY_ROWS: Rows = Rows { distant: 72, count: 1, partner: 170, always_gives: true, has_source: false };
+
+/// A resource, as the myco sees it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Prospect {
+    pub weight: u64,
+    /// What it adds to a set's merit, besides its weight and the partners' bonus.
+    pub extra: u64,
+    /// A bit for each partner that can give it, and four places up for each that has a slot for it.
+    pub partners: u8,
+}
+
+/// What weighing needs to know of a fixture, and room to weigh in.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scales {
+    rows: Vec<[Rows; MOST_SLOTS]>,
+    /// For each cell, the resources of its sources, each once, in order.
+    sourced: Vec<Set>,
+    prospects: Vec<Prospect>,
+    /// The resources of the slots within reach: the only prospects that are not blank.
+    met: Vec<u32>,
+    is_met: Vec<bool>,
+}
+
+impl Scales {
+    pub fn bind(&mut self, fixture: &Fixture) {
+        self.rows.clear();
+        self.sourced.clear();
+        for cell in &fixture.cells {
+            let (mut rows, mut sourced) = ([RELAY_ROWS; MOST_SLOTS], Set::new());
+            for (rows, slot) in rows.iter_mut().zip(&cell.slots).filter(|_| !cell.is_myco()) {
+                let sources = cell.sources.iter().filter(|source| source.resource == slot.resource).count() as u64;
+                let (outputs, needs) =
+                    (sources + u64::from(slot.role == Role::SourceOutput), u64::from(slot.role == Role::Need));
+                *rows = Rows {
+                    distant: 88 * outputs + 58 * needs,
+                    count: outputs + needs,
+                    partner: 170 * outputs + 210 * needs,
+                    always_gives: outputs > 0,
+                    has_source: sources > 0,
+                };
+            }
+            cell.sources.iter().for_each(|source| add_distinct(&mut sourced, source.resource as u32));
+            self.rows.push(rows);
+            self.sourced.push(sourced);
+        }
+        self.met.clear();
+        self.is_met.clear();
+        self.is_met.resize(fixture.resources.len(), false);
+        self.prospects.clear();
+        self.prospects.resize(fixture.resources.len(), Prospect::default());
+    }
+
+    fn weigh_reach(&mut self, board: &Board, myco: &Myco) {
+        for resource in self.met.drain(..) {
+            (self.prospects[resource as usize], self.is_met[resource as usize]) = (Prospect::default(), false);
+        }
+        for &(cell, distance) in &myco.sight.reach[1..] {
+            for (stock, rows) in board.slots(cell as usize).iter().zip(&self.rows[cell as usize]) {
+                self.prospects[stock.resource as usize].weight += rows.distant - 6 * u64::from(distance) * rows.count;
+                if !std::mem::replace(&mut self.is_met[stock.resource as usize], true) {
+                    self.met.push(stock.resource);
+                }
+            }
+        }
+    }
+
+    fn weigh_signals(&mut self, board: &Board, myco: &Myco) {
+        for near in &myco.sight.ring {
+            for stock in board.slots(near.cell as usize).iter().filter(|stock| stock.role == Role::Need) {
+                let carried = u64::from(near.is_carried(board, stock.resource));
+                let (weight, extra) = match (near.touches, stock.quantity == 0) {
+                    (true, true) => (6000, NEAR + NEAR_OR_FAR + 50_000 + 1200),
+                    (true, false) => (900, 1200),
+                    (false, true) => (3600 + 900 * carried, NEAR_OR_FAR + 24_000 + 450),
+                    (false, false) => (450 + 300 * carried, 450),
+                };
+                let prospect = &mut self.prospects[stock.resource as usize];
+                prospect.weight += weight;
+                prospect.extra += extra;
+            }
+        }
+    }
+
+    /// Weighs the myco's `nth` partner, and adds to the local offers.
+    fn weigh_partner(&mut self, cell: usize, stocks: &[Stock], nth: usize, offers: &mut Set) {
+        for (stock, rows) in stocks.iter().zip(&self.rows[cell]) {
+            let (gives, needs) = (rows.always_gives || stock.quantity > 1, stock.role == Role::Need);
+            let prospect = &mut self.prospects[stock.resource as usize];
+            prospect.weight += rows.partner;
+            prospect.extra += 260 * u64::from(gives) + 320 * u64::from(needs);
+            prospect.partners |= (0x10 | u8::from(gives)) << nth;
+            let is_relay = rows.always_gives && !rows.has_source && needs;
+            if is_relay || stock.role == Role::SourceOutput || (needs && stock.quantity > 1) {
+                add_distinct(offers, stock.resource);
+            }
+        }
+        self.sourced[cell].iter().for_each(|&resource| add_distinct(offers, resource));
+    }
+}
+
+fn add_distinct(set: &mut Set, resource: u32) {
+    if !set.is_full() && !set.contains(&resource) {
+        set.push(resource);
+    }
+}
+
+/// All that a pick depends on.
+pub(super) struct View<'a> {
+    pub hashes: Hashes,
+    pub version: u32,
+    pub has_partners: bool,
+    pub offers: Set,
+    /// By resource.
+    pub prospects: &'a [Prospect],
+    /// Every weighted resource, and perhaps others.
+    pub met: &'a [u32],
+}
+
+impl<'a> View<'a> {
+    pub fn new(board: &Board, myco: &Myco, scales: &'a mut Scales, version: u32) -> View<'a> {
+        scales.weigh_reach(board, myco);
+        scales.weigh_signals(board, myco);
+        let (mut offers, mut has_partners) = (Set::new(), false);
+        for (nth, cell) in board.around(myco.cell).filter(|&cell| board.bodies[cell].slots > 0).enumerate() {
+            scales.weigh_partner(cell, board.slots(cell), nth, &mut offers);
+            has_partners = true;
+        }
+        View { hashes: myco.hashes, version, has_partners, offers, prospects: &scales.prospects, met: &scales.met }
+    }
+}
