@@ -1,40 +1,150 @@
 //! Safe writing: a file is whole or absent, and one that differs is never replaced unless that was asked for.
+//!
+//! Whoever writes several files into a folder holds that folder's lock. The operating system releases it when the
+//! process dies, and the next holder clears away the one temporary file that a killed writer can leave.
 
-use std::io::Write;
-use std::path::Path;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 
-use crate::{Error, ErrorKind, Fault, Result};
+use crate::{Error, ErrorKind, Fault, Result, seed};
+
+/// The temporary name under a lock. One is enough, since there is one writer.
+const PARTIAL: &str = ".levelsmith-partial";
 
 /// Writes a file through a temporary name beside it, making its folder if need be. It replaces what was there.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let attempt = || -> std::io::Result<()> {
-        std::fs::create_dir_all(folder)?;
+    write_with(path, |file| file.write_all(bytes))
+}
+
+/// As [`write`], for a file too large to hold in memory.
+pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let attempt = || -> io::Result<()> {
+        // A pipe or a device is written to, not replaced.
+        if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            return fill_file(&File::create(path)?, fill);
+        }
+        let folder = folder_of(path);
+        fs::create_dir_all(folder)?;
         // `File::create_new` gives the user's usual permissions, where a temporary file's own would be private.
-        let mut file =
-            tempfile::Builder::new().prefix(".levelsmith-").make_in(folder, |p| std::fs::File::create_new(p))?;
-        file.write_all(bytes)?;
+        let file = tempfile::Builder::new().prefix(".levelsmith-").make_in(folder, |p| File::create_new(p))?;
+        fill_file(file.as_file(), fill)?;
         file.persist(path)?;
         Ok(())
     };
-    attempt().map_err(|cause| Error::io("write", path, &cause))
+    attempt().map_err(|cause| write_error(path, &cause))
 }
 
 /// Writes named files into a folder. Without `overwrite`, nothing is written if any of them exists and differs.
 pub fn write_all(folder: &Path, files: &[(String, &[u8])], overwrite: bool) -> Result<()> {
-    let mut changed = Vec::new();
-    let mut conflicts = Vec::new();
-    for (name, bytes) in files {
-        let path = folder.join(name);
-        match std::fs::read(&path) {
-            Ok(present) if present == *bytes => {}
-            Ok(_) if !overwrite => conflicts.push(Fault {
-                file: Some(path.display().to_string()),
-                ..Fault::new("it exists and differs; pass --overwrite to replace it")
-            }),
-            _ => changed.push((path, bytes)),
+    Locked::folder(folder)?.write_all(files, overwrite)
+}
+
+/// The folder that holds a file.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+pub(crate) fn write_error(path: &Path, cause: &io::Error) -> Error {
+    match cause.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            let cause = format!("cannot write: the disk is full ({cause}); free some space and run the command again");
+            Error::new(ErrorKind::Io, cause).in_file(path.display())
         }
+        _ => Error::io("write", path, cause),
     }
-    Error::check(ErrorKind::Conflict, conflicts)?;
-    changed.into_iter().try_for_each(|(path, bytes)| write(&path, bytes))
+}
+
+fn fill_file(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut buffered = BufWriter::new(file);
+    fill(&mut buffered)?;
+    buffered.flush()
+}
+
+/// A folder that no other run writes to until this is dropped.
+pub(crate) struct Locked {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Locked {
+    /// Makes the folder if need be, and waits for its lock.
+    pub fn folder(path: &Path) -> Result<Locked> {
+        Locked::folder_or_wait(path, || ())
+    }
+
+    /// As [`Locked::folder`], calling `waiting` first if another run holds the lock.
+    pub fn folder_or_wait(path: &Path, waiting: impl Fn()) -> Result<Locked> {
+        let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+        fs::create_dir_all(path).map_err(|cause| Error::io("make the folder", path, &cause))?;
+        let hold = |file: File| match file.try_lock() {
+            Ok(()) => Ok(file),
+            Err(fs::TryLockError::Error(cause)) => Err(cause),
+            Err(fs::TryLockError::WouldBlock) => {
+                waiting();
+                file.lock().map(|()| file)
+            }
+        };
+        // Locking the folder itself leaves nothing behind. Windows and NFS cannot, and lock a file elsewhere.
+        let stand_in = || {
+            let id = seed::fnv1a(path.canonicalize()?.as_os_str().as_encoded_bytes());
+            File::options()
+                .create(true)
+                .append(true)
+                .read(true)
+                .open(std::env::temp_dir().join(format!("levelsmith-{id:x}.lock")))
+        };
+        let lock = File::open(path).and_then(hold).or_else(|_| stand_in().and_then(hold));
+        let locked = Locked { path: path.to_path_buf(), _lock: lock.map_err(|cause| Error::io("lock", path, &cause))? };
+        locked.remove(PARTIAL)?;
+        Ok(locked)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes one file, replacing what was there.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.write_with(name, |file| file.write_all(bytes))
+    }
+
+    pub fn write_with(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let (partial, path) = (self.path.join(PARTIAL), self.path.join(name));
+        let written = File::create_new(&partial).and_then(|file| fill_file(&file, fill));
+        written.and_then(|()| fs::rename(&partial, &path)).map_err(|cause| {
+            // The first failure is the one to report, and the next run clears up if this cannot.
+            let _ = fs::remove_file(&partial);
+            write_error(&path, &cause)
+        })
+    }
+
+    /// As [`write_all`].
+    pub fn write_all(&self, files: &[(String, &[u8])], overwrite: bool) -> Result<()> {
+        let mut changed = Vec::new();
+        let mut conflicts = Vec::new();
+        for (name, bytes) in files {
+            let path = self.path.join(name);
+            let same_size = |found: &fs::Metadata| found.is_file() && found.len() == bytes.len() as u64;
+            match path.metadata() {
+                Ok(found) if same_size(&found) && fs::read(&path).is_ok_and(|present| present == *bytes) => {}
+                Ok(_) if !overwrite => conflicts.push(Fault {
+                    file: Some(path.display().to_string()),
+                    ..Fault::new("it exists and differs; pass --overwrite to replace it")
+                }),
+                _ => changed.push((name, bytes)),
+            }
+        }
+        Error::check(ErrorKind::Conflict, conflicts)?;
+        changed.into_iter().try_for_each(|(name, bytes)| self.write(name, bytes))
+    }
+
+    /// Removes a file, if it is there.
+    pub fn remove(&self, name: &str) -> Result<()> {
+        let path = self.path.join(name);
+        if path.symlink_metadata().is_err() {
+            return Ok(());
+        }
+        fs::remove_file(&path).map_err(|cause| Error::io("remove", &path, &cause))
+    }
 }

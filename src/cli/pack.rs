@@ -1,5 +1,7 @@
 //! `pack`.
 
+pub(super) mod batch;
+
 use anyhow::Result;
 
 use super::output::Answer;

@@ -1,12 +1,57 @@
 //! `verify`.
 
-use anyhow::Result;
+use std::path::PathBuf;
 
-use super::output::Answer;
+use anyhow::Result;
+use levelsmith::pack::Verify;
+use levelsmith::{Kinds, json, limits};
+
+use super::output::{self, Answer};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Folders to search, with those below them; a level's own file stands for that level
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The form of the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Ticks over which a Cellular run is judged [default: what the definition records, else 200]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::TICKS as i64))]
+    solution_ticks: Option<u32>,
+    /// States that proving an ice solution shortest may hold [default: what the definition records]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    max_states: Option<u64>,
+}
 
-pub fn run(_args: Args) -> Result<Answer> {
-    anyhow::bail!("not built yet")
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// For scripts
+    Json,
+    /// JUnit XML, for a CI system's test report
+    Junit,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    let mut verify = Verify::default();
+    verify.checks.solution_ticks = args.solution_ticks;
+    verify.checks.max_states = args.max_states;
+    let bar = output::progress("levels", Some(0));
+    let report = verify.run(&Kinds::default(), &args.paths, &|total| {
+        bar.set_length(total);
+        bar.inc(1);
+    })?;
+    bar.finish_and_clear();
+    output::print(match args.format {
+        Format::Text => report.to_string(),
+        Format::Json => json::write(&report)?,
+        Format::Junit => report.junit(),
+        Format::Github => report.github(),
+    })?;
+    Ok(report.ok.into())
 }

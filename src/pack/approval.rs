@@ -1,0 +1,160 @@
+//! A person's decision on a level that does not win, kept in a file beside it and tied to its content.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Location;
+use crate::level::{Checks, Code, FORMAT_VERSION, Finding, Fingerprint, LevelFiles, Part, Record, check_format};
+use crate::text::Source;
+use crate::{Error, Kinds, Result, json, store};
+
+/// What was decided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decision {
+    /// It ships although it loses.
+    Approved,
+    /// It is set aside: out of the queue, and still unfit to ship.
+    Rejected,
+}
+
+/// The file `level-NNN-approval.json`, or `approval.json` in a level's own folder.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Approval {
+    /// The version of this format.
+    pub format_version: u32,
+    /// What was decided.
+    pub decision: Decision,
+    /// Who decided.
+    pub by: String,
+    /// Why.
+    pub reason: String,
+    /// The SHA-256 digest of the level's files, line ends aside. With any other content the decision is void.
+    pub digest: String,
+}
+
+/// Where a near-win stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    /// Nobody has decided on it as it now is.
+    Pending,
+    /// It may ship.
+    Approved,
+    /// It was set aside.
+    Rejected,
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl Approval {
+    /// The approval file beside a level, valid or void.
+    pub fn read(location: &Location) -> Result<Option<Approval>> {
+        let path = location.folder.join(location.approval_file());
+        if path.symlink_metadata().is_err() {
+            return Ok(None);
+        }
+        let source = Source::read(path)?;
+        check_version(&source)?;
+        let approval = json::read::<Approval>(&source)?.value;
+        approval.check().map_err(|error| error.in_file(source.name()))?;
+        Ok(Some(approval))
+    }
+
+    /// Whether it was given for just these files.
+    pub fn covers(&self, files: &LevelFiles) -> bool {
+        self.digest == digest(files)
+    }
+
+    fn check(&self) -> Result<()> {
+        if self.by.trim().is_empty() {
+            return Err(Error::options("a decision must say who made it"));
+        }
+        if self.decision == Decision::Approved && self.reason.trim().is_empty() {
+            return Err(Error::options("an approval must give its reason"));
+        }
+        Ok(())
+    }
+}
+
+/// Refuses a newer format before its other fields, which may have changed, are looked at.
+pub(super) fn check_version(source: &Source) -> Result<()> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Versioned {
+        format_version: u32,
+    }
+    let version = serde_json::from_str::<Versioned>(source.text()).map(|file| file.format_version);
+    let version = version.or_else(|_| json::read::<Versioned>(source).map(|file| file.value.format_version))?;
+    check_format(version).map_err(|error| error.in_file(source.name()))
+}
+
+fn digest(files: &LevelFiles) -> String {
+    let sources = Part::ALL.map(|part| files.source(part).ok());
+    Fingerprint::of(sources.iter().map(|source| source.as_ref().map_or("", Source::text).as_bytes())).to_string()
+}
+
+fn is_losing(finding: &Finding) -> bool {
+    matches!(finding.code, Code::LosesAsLoaded | Code::LosesAsPlayed)
+}
+
+/// Records a decision on a near-win, or on any level that loses. It replaces an earlier one.
+pub fn decide(kinds: &Kinds, location: &Location, decision: Decision, by: &str, reason: &str) -> Result<Approval> {
+    let files = location.read();
+    let (by, reason) = (by.trim().to_string(), reason.trim().to_string());
+    let approval = Approval { format_version: FORMAT_VERSION, decision, by, reason, digest: digest(&files) };
+    approval.check()?;
+    if Record::of(&files)?.and_then(|record| record.near_win).is_none() {
+        let findings = kinds.of_level(&files)?.verify(&files, &Checks::default());
+        if !findings.iter().any(is_losing) {
+            let cause = match findings.iter().find(|finding| finding.severity == crate::level::Severity::Error) {
+                Some(finding) => format!("its fault is `{}`, and an approval excuses only losing", finding.code),
+                None => "it wins, so there is nothing to decide".to_string(),
+            };
+            return Err(Error::options(format!("{}: {cause}", location.name())));
+        }
+    }
+    store::write_all(&location.folder, &[(location.approval_file(), json::write(&approval)?.as_bytes())], true)?;
+    Ok(approval)
+}
+
+/// Weighs a level's findings against the decision on it. Returns where it stands, unless it needs no decision.
+pub(super) fn weigh(
+    location: &Location,
+    files: &LevelFiles,
+    near_win: bool,
+    findings: &mut Vec<Finding>,
+) -> Option<(Standing, Option<Approval>)> {
+    if !near_win && !findings.iter().any(is_losing) {
+        return None;
+    }
+    let approval = Approval::read(location).unwrap_or_else(|error| {
+        findings.push(Finding::unreadable(location.approval_file(), &error));
+        None
+    });
+    let (standing, message) = match &approval {
+        None if !near_win => return None,
+        None => (Standing::Pending, "this near-win awaits a decision: mend it, or run `levelsmith approve`".into()),
+        Some(void) if !void.covers(files) => {
+            (Standing::Pending, format!("it has changed since {} decided on it; run `levelsmith approve`", void.by))
+        }
+        Some(Approval { decision: Decision::Rejected, by, .. }) => {
+            (Standing::Rejected, format!("{by} rejected it; reroll it, or take it out of the pack"))
+        }
+        Some(_) => {
+            // A level edited into losing still records the figures of its win, which it cannot reproduce.
+            findings.retain(|finding| !is_losing(finding) && (near_win || finding.code != Code::OutcomeChanged));
+            return Some((Standing::Approved, approval));
+        }
+    };
+    findings.push(files.finding(Code::NearWinUnapproved, Part::Definition, message));
+    Some((standing, approval.filter(|_| standing == Standing::Rejected)))
+}

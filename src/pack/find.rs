@@ -1,0 +1,191 @@
+//! Finding levels on disk by the names of their files: in packs, in folders of their own, and as bare starts.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::MANIFEST;
+use crate::level::{LevelFiles, Naming, Part};
+use crate::{Error, Result, limits, store, text};
+
+/// What follows a level's name in the name of its approval.
+const APPROVAL_SUFFIX: &str = "-approval.json";
+const SAVED_APPROVAL: &str = "approval.json";
+
+/// Where a level's files are.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Location {
+    /// Their folder.
+    pub folder: PathBuf,
+    /// Their names.
+    pub naming: Naming,
+}
+
+impl Location {
+    /// The level with these names in this folder.
+    pub fn new(folder: impl Into<PathBuf>, naming: Naming) -> Location {
+        Location { folder: folder.into(), naming }
+    }
+
+    /// The level that a file is part of, going by its name.
+    pub fn of_file(path: &Path) -> Option<Location> {
+        let (naming, _) = classify(path.file_name()?.to_str()?)?;
+        Some(Location::new(store::folder_of(path), naming))
+    }
+
+    /// Its name in a pack, or else the name of its folder.
+    pub fn name(&self) -> String {
+        match &self.naming {
+            Naming::Shipped(name) => name.clone(),
+            Naming::Saved => {
+                let folder = std::path::absolute(&self.folder).unwrap_or_else(|_| self.folder.clone());
+                folder.file_name().map_or("level".into(), |name| name.to_string_lossy().into_owned())
+            }
+        }
+    }
+
+    /// Its number in its pack.
+    pub fn number(&self) -> Option<u32> {
+        number_of(&self.naming)
+    }
+
+    /// Reads whichever of its files are there.
+    pub fn read(&self) -> LevelFiles {
+        LevelFiles::read(&self.folder, self.naming.clone())
+    }
+
+    pub(super) fn approval_file(&self) -> String {
+        match &self.naming {
+            Naming::Saved => SAVED_APPROVAL.to_string(),
+            Naming::Shipped(name) => format!("{name}{APPROVAL_SUFFIX}"),
+        }
+    }
+}
+
+pub(super) fn number_of(naming: &Naming) -> Option<u32> {
+    let Naming::Shipped(name) = naming else { return None };
+    name.strip_prefix("level-")?.parse().ok()
+}
+
+/// Whose file this is, and which of the five; `None` for that if it is the level's approval.
+fn classify(file: &str) -> Option<(Naming, Option<Part>)> {
+    let (stem, extension) = file.rsplit_once('.')?;
+    let file = format!("{stem}.{}", extension.to_ascii_lowercase());
+    let parts = Part::ALL.map(Some).into_iter().chain([None]);
+    if let Some(part) = parts.clone().find(|part| part.map_or(SAVED_APPROVAL, Part::saved_name) == file) {
+        return Some((Naming::Saved, part));
+    }
+    let digits = file.strip_prefix("level-")?.bytes().take_while(u8::is_ascii_digit).count();
+    let (name, suffix) = file.split_at("level-".len() + digits);
+    let part = parts.into_iter().find(|part| part.map_or(APPROVAL_SUFFIX, Part::suffix) == suffix)?;
+    (digits > 0).then(|| (Naming::Shipped(name.to_string()), part))
+}
+
+/// The levels of one folder.
+pub(super) struct Folder {
+    pub path: PathBuf,
+    /// In the order of their numbers.
+    pub levels: Vec<Naming>,
+    /// Whether these are all its levels, rather than some that were named by their files.
+    pub whole: bool,
+}
+
+/// The names of a folder's files and of its folders, sorted, less hidden ones. Links to folders are not followed.
+pub(super) fn list(folder: &Path) -> Result<(Vec<String>, Vec<PathBuf>)> {
+    let failed = |cause: std::io::Error| Error::io("read", folder, &cause);
+    let (mut files, mut folders) = (Vec::new(), Vec::new());
+    for entry in folder.read_dir().map_err(failed)? {
+        let entry = entry.map_err(failed)?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        match entry.file_type().map_err(failed)?.is_dir() {
+            _ if name.starts_with('.') => {}
+            true => folders.push(entry.path()),
+            false => files.push(name),
+        }
+    }
+    files.sort();
+    folders.sort_by_cached_key(|path| natural_key(&path.to_string_lossy()));
+    Ok((files, folders))
+}
+
+/// Sorts `board-2` before `board-10`.
+pub(super) fn natural_key(name: &str) -> (Vec<(usize, Vec<u8>)>, String) {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let key = |run: &[u8]| {
+        let digits: Vec<u8> = run.iter().copied().skip_while(|&byte| byte == b'0').collect();
+        if run.iter().all(u8::is_ascii_digit) { (digits.len(), digits) } else { (usize::MAX, run.to_vec()) }
+    };
+    (runs.map(key).collect(), name.to_string())
+}
+
+pub(super) fn sort_levels(levels: &mut Vec<Naming>) {
+    levels.sort_by_cached_key(|naming| (number_of(naming), naming.clone()));
+    levels.dedup();
+}
+
+/// Every folder at or below a path that holds a level or a manifest; for a file, its level alone.
+pub(super) fn folders(path: &Path) -> Result<Vec<Folder>> {
+    if !path.metadata().map_err(|cause| Error::io("read", path, &cause))?.is_dir() {
+        if path.file_name().is_some_and(|name| name == MANIFEST) {
+            return folders(store::folder_of(path));
+        }
+        let cause = "this is no file of a shipped or saved level, such as level-001.json or starting-fixture.json; \
+                     to check a bare start, use `levelsmith solve`";
+        let level = Location::of_file(path).ok_or_else(|| Error::input(cause).in_file(path.display()))?;
+        return Ok(vec![Folder { path: level.folder, levels: vec![level.naming], whole: false }]);
+    }
+    let (mut found, mut ahead) = (Vec::new(), vec![path.to_path_buf()]);
+    while let Some(path) = ahead.pop() {
+        let (files, below) = list(&path)?;
+        ahead.extend(below.into_iter().rev());
+        let parts: Vec<_> = files.iter().filter_map(|file| classify(file)).filter(|(_, part)| part.is_some()).collect();
+        // Maps alone are somebody's drawings, such as the hand-made starts of a recipe.
+        if parts.iter().any(|&(_, part)| part != Some(Part::StartMap)) || files.iter().any(|file| file == MANIFEST) {
+            let mut levels = parts.into_iter().map(|(naming, _)| naming).collect();
+            sort_levels(&mut levels);
+            found.push(Folder { path, levels, whole: true });
+        }
+    }
+    Ok(found)
+}
+
+/// The levels in a folder and below it, in order; or the one level that a file is part of.
+pub fn find(path: &Path) -> Result<Vec<Location>> {
+    let locate = |Folder { path, levels, .. }| levels.into_iter().map(move |naming| Location::new(&path, naming));
+    Ok(folders(path)?.into_iter().flat_map(locate).collect())
+}
+
+/// A hand-made start, and the number that it will have in a pack.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Start {
+    /// Its number.
+    pub number: u32,
+    /// Its file.
+    pub path: PathBuf,
+}
+
+/// The starts in one folder, in order, and the files that look like starts but were passed over.
+///
+/// Those named as in a pack keep their numbers. Only if there are none, the other JSON, text, XML and Tiled files
+/// are numbered from 1 by name.
+pub fn find_starts(folder: &Path) -> Result<(Vec<Start>, Vec<String>)> {
+    let (mut numbered, mut others) = (BTreeMap::new(), Vec::new());
+    for file in list(folder)?.0 {
+        let readable = ["json", "txt", "xml", "tmj"].iter().any(|end| text::has_extension(Path::new(&file), end));
+        match classify(&file).map(|(naming, part)| (number_of(&naming), part)) {
+            Some((Some(number), Some(Part::Start))) => drop(numbered.insert(number, file)),
+            Some((Some(number), Some(Part::StartMap))) => drop(numbered.entry(number).or_insert(file)),
+            Some((None, Some(Part::Start))) => others.push(file),
+            None if readable && !file.starts_with("manifest") && file != "results.txt" => others.push(file),
+            _ => {}
+        }
+    }
+    if numbered.is_empty() {
+        others.sort_by_cached_key(|file| natural_key(file));
+        numbered.extend((1..).zip(others.drain(..)));
+    }
+    let last = numbered.keys().next_back().copied().unwrap_or(0);
+    limits::check("the last level's number", last.into(), limits::LEVEL_NUMBER)?;
+    Ok((numbered.into_iter().map(|(number, file)| Start { number, path: folder.join(file) }).collect(), others))
+}

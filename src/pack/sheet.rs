@@ -1,0 +1,136 @@
+//! CSV files whose columns are known only once every row is: rows wait in a nameless file, not in memory.
+
+use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use tempfile::SpooledTempFile;
+
+use crate::level::{Build, Request};
+use crate::search::{Figures, Tried};
+use crate::{Result, store};
+
+/// Rows stay in memory up to this size. Each level in flight may have a sheet of its own.
+const IN_MEMORY_BYTES: usize = 256 << 10;
+
+/// A row: values by column name.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub(super) struct Row(pub Vec<(String, String)>);
+
+impl Row {
+    pub fn with(mut self, column: &str, value: impl ToString) -> Row {
+        let mut text = value.to_string();
+        // A spreadsheet would run such a text as a formula.
+        if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err() {
+            text.insert(0, '\'');
+        }
+        self.0.push((column.to_string(), text));
+        self
+    }
+
+    pub fn with_some(self, column: &str, value: Option<impl ToString>) -> Row {
+        self.with(column, value.map(|value| value.to_string()).unwrap_or_default())
+    }
+
+    /// A column for each figure. One that is named like an earlier column gets a prefix.
+    pub fn with_figures(self, figures: &Figures) -> Row {
+        figures.iter().fold(self, |row, (name, value)| match row.get(name) {
+            Some(_) => row.with(&format!("figure_{name}"), value),
+            None => row.with(name, value),
+        })
+    }
+
+    pub fn get(&self, column: &str) -> Option<&str> {
+        self.0.iter().find(|(name, _)| name == column).map(|(_, value)| value.as_str())
+    }
+}
+
+/// Rows, and their columns in the order of first use. A failure to keep a row is reported when the sheet is read.
+pub(super) struct Sheet {
+    columns: Vec<String>,
+    rows: SpooledTempFile,
+    failure: Option<io::Error>,
+}
+
+impl Sheet {
+    pub fn new(first_columns: &[&str]) -> Sheet {
+        let columns = first_columns.iter().map(ToString::to_string).collect();
+        Sheet { columns, rows: SpooledTempFile::new(IN_MEMORY_BYTES), failure: None }
+    }
+
+    pub fn push(&mut self, row: &Row) {
+        for (name, _) in &row.0 {
+            if !self.columns.contains(name) {
+                self.columns.push(name.clone());
+            }
+        }
+        let kept = serde_json::to_string(row).map_err(io::Error::from);
+        if let Err(cause) = kept.and_then(|line| self.rows.write_all((line + "\n").as_bytes())) {
+            self.failure.get_or_insert(cause);
+        }
+    }
+
+    pub fn append(&mut self, other: Sheet) {
+        let copied = other.for_each(|row| {
+            self.push(&row);
+            Ok(())
+        });
+        if let Err(cause) = copied {
+            self.failure.get_or_insert(cause);
+        }
+    }
+
+    fn for_each(mut self, mut visit: impl FnMut(Row) -> io::Result<()>) -> io::Result<()> {
+        self.failure.map_or(Ok(()), Err)?;
+        self.rows.rewind()?;
+        BufReader::new(self.rows).lines().try_for_each(|line| visit(serde_json::from_str(&line?)?))
+    }
+
+    pub fn write(mut self, file: &mut dyn Write) -> io::Result<()> {
+        // The crate's own conversion hides the cause's kind, and with it a full disk.
+        let io_cause = |error: csv::Error| match error.into_kind() {
+            csv::ErrorKind::Io(cause) => cause,
+            other => io::Error::other(format!("{other:?}")),
+        };
+        let columns = std::mem::take(&mut self.columns);
+        let mut csv = csv::Writer::from_writer(file);
+        csv.write_record(&columns).map_err(io_cause)?;
+        self.for_each(|row| {
+            csv.write_record(columns.iter().map(|name| row.get(name).unwrap_or_default())).map_err(io_cause)
+        })?;
+        csv.flush()
+    }
+
+    /// An empty list of candidates.
+    pub fn of_candidates() -> Sheet {
+        Sheet::new(&["level", "seed", "candidate", "status", "reason", "score"])
+    }
+
+    pub fn save(self, path: &Path) -> Result<()> {
+        store::write_with(path, |file| self.write(file))
+    }
+}
+
+/// Runs a build and, if there is a list of `candidates`, adds a row to it for each one tried.
+pub(super) fn build_listed(
+    request: &Request,
+    candidates: Option<&mut Sheet>,
+    build: impl FnOnce(&Request) -> Result<Build>,
+) -> Result<Build> {
+    let Some(candidates) = candidates.map(Mutex::new) else { return build(request) };
+    let list = |tried: &Tried| {
+        let row = Row::default()
+            .with_some("level", request.number)
+            .with("seed", request.seed)
+            .with("candidate", tried.index)
+            .with("status", if tried.rejection.is_some() { "rejected" } else { "accepted" })
+            .with_some("reason", tried.rejection)
+            .with("score", tried.score)
+            .with_figures(tried.figures);
+        candidates.lock().unwrap_or_else(PoisonError::into_inner).push(&row);
+        if let Some(watcher) = request.watcher {
+            watcher(tried);
+        }
+    };
+    build(&Request { watcher: Some(&list), ..*request })
+}
