@@ -6,6 +6,7 @@
 //! loses all this, so our formats avoid them.
 
 mod lenient;
+mod rewrite;
 mod syntax;
 
 use jsonc_parser::ast::Value;
@@ -13,6 +14,7 @@ use jsonc_parser::common::Ranged;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use self::rewrite::rewrite;
 use crate::text::Source;
 use crate::{Error, ErrorKind, Fault, Result};
 

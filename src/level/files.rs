@@ -54,6 +54,12 @@ impl Naming {
         Naming::Shipped(format!("level-{number:03}"))
     }
 
+    /// The number in a shipped level's name.
+    pub fn number(&self) -> Option<u32> {
+        let Naming::Shipped(level) = self else { return None };
+        level.rsplit('-').next()?.parse().ok()
+    }
+
     /// The name of one file.
     pub fn file(&self, part: Part) -> String {
         match self {

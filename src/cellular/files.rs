@@ -1,0 +1,152 @@
+//! From a start and a layout to a level's five files, judged from the bytes that will ship.
+
+use super::Fixture;
+use super::definition::{Definition, Summary};
+use super::judge::{self, Verdict};
+use super::sim::Sim;
+use crate::grid::Tile;
+use crate::level::{Level, LevelFiles, Part, Record, Request};
+use crate::search::Figures;
+use crate::text::Source;
+use crate::{Error, Result, json};
+
+/// The kind's name.
+pub(super) const KIND: &str = "cellular";
+
+/// The game has a colour for each of the resources A to Z.
+pub(super) const COLOURED_RESOURCES: usize = 26;
+
+/// A level that is ready to be written.
+pub(crate) struct Design<'a> {
+    pub start: &'a Fixture,
+    /// The file that a hand-made start came from. If the game can load it, it ships byte for byte.
+    pub start_source: Option<&'a Source>,
+    /// The solution, on the start's board and in its cell order.
+    pub layout: &'a [Tile],
+    pub ticks: u32,
+    /// The definition's `difficulty` line.
+    pub title: String,
+    /// What the search measured. `need_attempt`, `candidate_index` and `candidate_count` also fill the game's summary.
+    pub figures: Figures,
+    /// The closeness of a design that is only a near-win.
+    pub near_win: Option<f64>,
+}
+
+/// What a level's files do when they are read back and run.
+#[derive(Clone, Debug)]
+pub(crate) struct Proof {
+    /// The start, dragged to the solution.
+    pub played: Verdict,
+    pub drags: u32,
+    /// When the solution file wins, loaded as it is.
+    pub loaded_won_at: Option<u32>,
+    pub start_wins: bool,
+}
+
+impl Proof {
+    /// `None` if no drags lead from the start to the solution.
+    pub(super) fn new(start: &Fixture, solution: &Fixture, ticks: u32) -> Option<Proof> {
+        let layout = start.layout_of(solution).ok()?;
+        let drags = start.drag_count(&layout)?;
+        let mut sim = Sim::new(start);
+        let start_wins = sim.run_until_won(ticks).is_some();
+        let played = judge::verdict(&mut sim, start, &layout, judge::entry_after(drags), ticks);
+        Some(Proof { played, drags, loaded_won_at: Sim::new(solution).run_until_won(ticks), start_wins })
+    }
+}
+
+/// All that verifying reproduces. The fewest drags stand for difficulty, as the one measure that costs nothing.
+pub(super) fn figures(start: &Fixture, played: &Verdict, drags: u32) -> Figures {
+    let mut figures = played.figures();
+    figures.merge(Figures::from([
+        ("ticks", f64::from(played.ticks)),
+        ("cells", start.cells.len() as f64),
+        ("drags", f64::from(drags)),
+        ("difficulty", f64::from(drags)),
+    ]));
+    figures
+}
+
+impl Design<'_> {
+    /// Writes the files, reads them back and runs them. Whether that proof will do is the caller's to say.
+    pub fn level(self, request: &Request) -> Result<(Level, Proof)> {
+        let mut warnings = Vec::new();
+        let (start_text, start) = self.start_file(&mut warnings)?;
+        let (solution_text, solution) = reread(Part::Solution, self.start.arranged(self.layout).to_json()?)?;
+        let proof = Proof::new(&start, &solution, self.ticks)
+            .ok_or_else(|| Error::input("no drags lead from the start to the solution: the board has no empty tile"))?;
+        if start.resources.len() > COLOURED_RESOURCES {
+            warnings.push(format!("the game draws all resources past the first {COLOURED_RESOURCES} in one grey"));
+        }
+
+        let mut record = Record::new(KIND, request, self.figures);
+        record.near_win = self.near_win;
+        let level_option = request.options.0.get("level").and_then(|level| u32::try_from(level.as_u64()?).ok());
+        let mut definition = Definition::default();
+        definition.level_number = request.number.or(level_option).unwrap_or(1);
+        definition.difficulty = self.title;
+        definition.generation_seed = request.seed.into();
+        let mut files = LevelFiles::from_texts([(Part::Start, start_text), (Part::Solution, solution_text)]);
+        let solution_map = derive_files(&mut files, &mut definition, &mut record, [&start, &solution], &proof);
+        files.set(Part::Definition, json::write(&definition)?);
+
+        let verdict = proof.played.won_at.map_or("loses".to_string(), |tick| format!("wins at tick {tick}"));
+        let (title, seed, figures) = (&definition.difficulty, request.seed, &record.figures);
+        let results =
+            format!("{title}\nSeed {seed}. Played to its solution, it {verdict}.\n\n{figures}\n{solution_map}");
+        let mut level = Level::new(files, record, results);
+        level.warnings = warnings;
+        Ok((level, proof))
+    }
+
+    fn start_file(&self, warnings: &mut Vec<String>) -> Result<(String, Fixture)> {
+        if let Some(source) = self.start_source.filter(|source| json::is_json(source)) {
+            let parsed = Fixture::read(source)?;
+            warnings.extend(parsed.warnings.iter().map(ToString::to_string));
+            match parsed.leniency {
+                _ if parsed.value != *self.start => {}
+                None => return Ok((source.verbatim().to_string(), parsed.value)),
+                Some(leniency) => {
+                    warnings.push(format!("{leniency}; the game could not load that, so the start is rewritten"));
+                    return reread(Part::Start, normalised(source, self.start)?);
+                }
+            }
+        }
+        reread(Part::Start, self.start.to_json()?)
+    }
+}
+
+fn reread(part: Part, text: String) -> Result<(String, Fixture)> {
+    let fixture = Fixture::read(&Source::new(part.saved_name(), text.as_str()))?.value;
+    Ok((text, fixture))
+}
+
+/// A fixture's file as we would write it, with whatever further keys its author gave it.
+pub(super) fn normalised(source: &Source, fixture: &Fixture) -> Result<String> {
+    if json::is_json(source) {
+        json::rewrite(source, &super::fixture_file::FixtureFile::from(fixture), &["kind", "capacity"])
+    } else {
+        fixture.to_json()
+    }
+}
+
+/// Adds both maps to the files, brings the definition and the record up to date, and returns the solution's map.
+pub(super) fn derive_files(
+    files: &mut LevelFiles,
+    definition: &mut Definition,
+    record: &mut Record,
+    [start, solution]: [&Fixture; 2],
+    proof: &Proof,
+) -> String {
+    let (start_map, solution_map) = (start.to_map(), solution.to_map());
+    record.figures.merge(figures(start, &proof.played, proof.drags));
+    definition.describe(start, solution, [&start_map, &solution_map]);
+    if definition.mode.is_empty() {
+        definition.mode = "Puzzle".into();
+    }
+    definition.solver_summary = Summary::new(start, &proof.played, record);
+    definition.levelsmith = Some(record.clone());
+    files.set(Part::StartMap, start_map);
+    files.set(Part::SolutionMap, solution_map.as_str());
+    solution_map
+}
