@@ -1,12 +1,112 @@
-//! `sim`.
+//! `sim`: runs a Cellular fixture, for a summary, for a trace, or a step at a time.
+
+use std::fmt::Write as _;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use levelsmith::cellular::sim::{Sim, Totals, Trace};
+use levelsmith::cellular::{Drag, Fixture};
+use levelsmith::limits;
+use levelsmith::text::Source;
+use serde::Serialize;
 
-use super::output::Answer;
+use super::output::{self, Answer, Format};
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Exits 0 if the level is won and 1 if it is not; --trace and --debug exit 0 either way.")]
+pub struct Args {
+    /// A fixture in JSON, or a map with its legend
+    fixture: PathBuf,
+    /// Ticks to run; the run does not stop at the win
+    #[arg(long, value_name = "N", default_value_t = 200, visible_alias = "solution-ticks")]
+    ticks: u32,
+    /// Drags to make first, as [{"cellId", "x", "y"}]; each resets the level, as in the game
+    #[arg(long, value_name = "FILE")]
+    moves: Option<PathBuf>,
+    /// Print a CSV row for each tick, and nothing else
+    #[arg(long, conflicts_with = "format")]
+    trace: bool,
+    /// The form of the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
 
-pub fn run(_args: Args) -> Result<Answer> {
-    anyhow::bail!("not built yet")
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Summary {
+    ticks: u32,
+    won: bool,
+    won_at_tick: Option<u32>,
+    #[serde(flatten)]
+    totals: Totals,
+    alive_ticks: u32,
+}
+
+pub fn run(args: Args) -> Result<Answer> {
+    limits::check("--ticks", args.ticks.into(), limits::TICKS)?;
+    let fixture = output::warned(Fixture::read(&Source::read(&args.fixture)?)?);
+    let drags = read_moves(&fixture, args.moves.as_deref())?;
+    let mut sim = Sim::played(&fixture, &drags)?;
+    if args.trace {
+        return trace(Trace::new(&fixture, sim).take(args.ticks as usize + 2));
+    }
+    sim.run_to(args.ticks);
+    let (won_at_tick, alive_ticks) = (sim.won_at(), sim.alive_streak());
+    let summary =
+        Summary { ticks: args.ticks, won: won_at_tick.is_some(), won_at_tick, totals: sim.totals(), alive_ticks };
+    args.format.print(&summary, || describe(&fixture, &sim))?;
+    Ok(summary.won.into())
+}
+
+/// The drags of `--moves`, which the game would all allow.
+pub fn read_moves(fixture: &Fixture, path: Option<&Path>) -> Result<Vec<Drag>> {
+    let Some(path) = path else { return Ok(Vec::new()) };
+    let drags = output::warned(Drag::read_all(&Source::read(path)?)?);
+    Sim::played(fixture, &drags).map_err(|error| error.in_file(path.display()))?;
+    Ok(drags)
+}
+
+fn trace(lines: impl Iterator<Item = String>) -> Result<Answer> {
+    const CHUNK_BYTES: usize = 8 << 10;
+    let mut chunk = String::new();
+    for line in lines {
+        chunk += &line;
+        if chunk.len() >= CHUNK_BYTES && !output::print_while_read(std::mem::take(&mut chunk))? {
+            break;
+        }
+    }
+    output::print(chunk)?;
+    Ok(Answer::Yes)
+}
+
+fn describe(fixture: &Fixture, sim: &Sim) -> String {
+    /// More would bury the totals; `explain` names them all.
+    const MOST_NAMED: usize = 8;
+    let Totals { swaps, reactions, glowing, strain, score, .. } = sim.totals();
+    let (ticks, cells) = (sim.clock(), fixture.cells());
+    let mut text = match sim.won_at() {
+        Some(tick) => format!("won at tick {tick} of {ticks}\n"),
+        None => format!("not won by tick {ticks}\n"),
+    };
+    let circuit = match sim.alive_streak() {
+        0 => "not alive".to_string(),
+        streak => format!("alive since tick {}", ticks - streak + 1),
+    };
+    let mut row = |label: &str, value: &dyn std::fmt::Display| _ = writeln!(text, "  {label:<10} {value}");
+    row("circuit", &circuit);
+    row("glowing", &format_args!("{glowing} of {} cells", cells.len()));
+    let dark: Vec<&str> = (0..cells.len()).filter(|&cell| !sim.is_glowing(cell)).map(|cell| &*cells[cell].id).collect();
+    match dark.len() {
+        0 => {}
+        1..=MOST_NAMED => row("dark", &dark.join(", ")),
+        all => row("dark", &format_args!("{} and {} more", dark[..MOST_NAMED].join(", "), all - MOST_NAMED)),
+    }
+    row("swaps", &swaps);
+    row("reactions", &reactions);
+    row("strain", &strain);
+    row("score", &score);
+    if sim.won_at().is_none() {
+        text += "`levelsmith explain` says why.\n";
+    }
+    text
 }

@@ -9,14 +9,17 @@ mod inspect;
 mod market;
 mod myco;
 mod offer;
+mod trace;
 
 pub use inspect::{Edge, Swap, Totals};
+pub use trace::Trace;
 
 use self::board::Board;
 use self::circuit::Circuit;
 use self::market::Market;
 use self::myco::Mycos;
-use super::Fixture;
+use super::{Drag, Fixture};
+use crate::Result;
 use crate::grid::Tile;
 
 /// How a layout came to be on the board. The game treats the two ways differently.
@@ -26,6 +29,14 @@ pub enum Entry {
     Loaded,
     /// Reset after this many drags to another tile: slots are empty, and mycos get no hints.
     Dragged(u32),
+}
+
+impl Entry {
+    /// Where some drags leave the cells, and how. Even a drag that goes nowhere resets the level.
+    pub(crate) fn after(fixture: &Fixture, drags: &[Drag]) -> Result<(Vec<Tile>, Entry)> {
+        let played = fixture.play(drags)?;
+        Ok((played.layout, if drags.is_empty() { Entry::Loaded } else { Entry::Dragged(played.moved) }))
+    }
 }
 
 /// One run of a level. Cells and resources are named by their places in the fixture's lists.
@@ -42,6 +53,12 @@ impl Sim {
     /// The level at tick 0, as loaded.
     pub fn new(fixture: &Fixture) -> Sim {
         Sim::entered(fixture, &fixture.layout(), Entry::Loaded)
+    }
+
+    /// The level at tick 0 after these drags, each of which resets it. An error names the first that the game refuses.
+    pub fn played(fixture: &Fixture, drags: &[Drag]) -> Result<Sim> {
+        let (layout, entry) = Entry::after(fixture, drags)?;
+        Ok(Sim::entered(fixture, &layout, entry))
     }
 
     /// The level at tick 0 with its cells on `layout`, which is trusted to be legal.

@@ -1,0 +1,13 @@
+//! The Cellular simulator, `sim`, its stepper, and `explain` for Cellular.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod random;
+mod recordings;
+mod reference;
+
+#[test]
+fn every_recording_in_the_repository_is_reproduced() {
+    let folder = common::repository("sim-fixtures");
+    assert_eq!(recordings::check(&folder, &[&folder]), 23);
+}

@@ -1,0 +1,28 @@
+//! Compares `sim --trace` with recordings of the game's engine.
+
+use std::path::Path;
+
+use crate::common::{Scratch, quoted};
+
+/// Checks each CSV in a folder against the fixture of its name, byte for byte, and gives their number.
+pub fn check(recordings: &Path, fixtures: &[&Path]) -> usize {
+    let scratch = Scratch::new();
+    let paths = recordings.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut count = 0;
+    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "csv")) {
+        let recorded = std::fs::read_to_string(&path).unwrap();
+        let mut candidates =
+            fixtures.iter().map(|folder| folder.join(path.file_name().unwrap()).with_extension("json"));
+        let fixture = candidates.find(|fixture| fixture.exists()).unwrap();
+        let mut line = format!("sim {} --trace --ticks {}", quoted(&fixture), recorded.lines().count() - 2);
+        let moves = path.with_extension("moves.json");
+        if moves.exists() {
+            line += &format!(" --moves {}", quoted(moves));
+        }
+        let traced = scratch.ok(&line).stdout;
+        assert_eq!(traced.lines().zip(recorded.lines()).find(|(ours, theirs)| ours != theirs), None, "{line}");
+        assert!(traced == recorded, "{line}: the lengths or the line ends differ");
+        count += 1;
+    }
+    count
+}
