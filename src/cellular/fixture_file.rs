@@ -90,10 +90,10 @@ impl Fixture {
             let leniency = Some(source.fault("it is an ASCII map, not JSON"));
             return Ok(Parsed { leniency, ..Parsed::clean(map::read(source)?) });
         }
-        let Parsed { value, warnings, leniency } = json::read_checked(source, |file: FixtureFile, faults| {
+        let parsed = json::read_checked(source, |file: FixtureFile, faults| {
             file.check_limits().map(|()| file.into_fixture(faults))
         })?;
-        Ok(Parsed { value: value.map_err(|error| error.in_file(source.name()))?, warnings, leniency })
+        parsed.transpose().map_err(|error| error.in_file(source.name()))
     }
 
     /// The JSON that the game loads.

@@ -45,6 +45,13 @@ impl<T> Parsed<T> {
     }
 }
 
+impl<T> Parsed<Result<T>> {
+    /// Brings out an error that converting the value ended in.
+    pub fn transpose(self) -> Result<Parsed<T>> {
+        Ok(Parsed { value: self.value?, warnings: self.warnings, leniency: self.leniency })
+    }
+}
+
 /// Whether the text is meant as JSON rather than as a drawn board or XML.
 pub fn is_json(source: &Source) -> bool {
     let text = source.text().trim_start();

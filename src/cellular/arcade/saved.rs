@@ -1,0 +1,53 @@
+//! A saved game: its rules, its seed and its moves. Opening one replays it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Game, Options, Placement};
+use crate::Result;
+use crate::json::{self, Parsed};
+use crate::level::{self, FORMAT_VERSION, GENERATOR};
+use crate::text::Source;
+
+/// A saved arcade game.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct SavedGame {
+    format_version: u32,
+    #[serde(default)]
+    generator: String,
+    seed: u64,
+    #[serde(default)]
+    options: Options,
+    #[serde(default)]
+    moves: Vec<Placement>,
+}
+
+impl Game {
+    /// The game as JSON.
+    pub fn to_json(&self) -> Result<String> {
+        let (seed, options, moves) = (self.seed, self.options.clone(), self.moves.clone());
+        json::write(&SavedGame { format_version: FORMAT_VERSION, generator: GENERATOR.into(), seed, options, moves })
+    }
+
+    /// Replays a saved game. An illegal move is an error that names it.
+    pub fn read(source: &Source) -> Result<Parsed<Game>> {
+        let replay = |saved: SavedGame, faults: &mut json::Faults| -> Result<Game> {
+            level::check_format(saved.format_version)?;
+            let mut game = Game::new(saved.options, saved.seed)?;
+            for (index, &placement) in saved.moves.iter().enumerate() {
+                if let Err(why) = game.place(placement) {
+                    faults.add(&format!("moves[{index}]"), format!("move {} is illegal: {why}", index + 1));
+                    break;
+                }
+            }
+            Ok(game)
+        };
+        json::read_checked(source, replay)?.transpose().map_err(|error| error.in_file(source.name()))
+    }
+
+    /// The JSON Schema of a saved game.
+    pub fn schema() -> schemars::Schema {
+        schemars::schema_for!(SavedGame)
+    }
+}
