@@ -10,10 +10,10 @@ pub(crate) const DEFAULT_TICKS: u32 = 200;
 
 /// A live circuit still reacts everywhere in the second half of the usual run. Glow lasts 200 ticks, so one that
 /// jams after its first reactions would win all the same.
-const LIVE_AFTER: u32 = DEFAULT_TICKS / 2;
+pub(crate) const LIVE_AFTER: u32 = DEFAULT_TICKS / 2;
 
 /// A circuit must come alive this soon, well before the game's log of 65,536 events forgets its first swaps.
-const ALIVE_BY: u32 = 28;
+pub(crate) const ALIVE_BY: u32 = 28;
 
 /// A player seldom takes the fewest drags, and each further one changes how mycos break ties.
 pub(crate) const FURTHER_DRAGS: u32 = 15;

@@ -1,18 +1,88 @@
 //! Generates Cellular levels.
+//!
+//! A level is made from its solution. A compact blob is grown (`shape`), needs are drawn from nearby cells and annealed
+//! against a cheap estimate (`needs`, `reach`), and the design is set on a board with a shuffled start (`candidate`,
+//! `start`). The simulator then examines it (`exam`), and it is mended where that finds fault (`graph`). `search` ranks
+//! such candidates, and the best is proved once more from the bytes of its files.
 
+mod candidate;
+mod exam;
+mod graph;
+mod needs;
 mod options;
+mod plan;
+mod reach;
+mod search;
+mod shape;
+mod start;
 
 pub use options::{Difficulty, Options, Progression};
+pub(crate) use start::scatter;
 
-use crate::level::{self, Build, Request};
-use crate::{Error, Result};
+use self::exam::Flaw;
+use self::graph::Examined;
+use self::plan::Plan;
+use self::search::Hunt;
+use super::files::{Design, Proof};
+use crate::Result;
+use crate::level::{self, Build, Level, Outcome, Request};
+use crate::search::{Kept, Tally};
 
 /// Refuses impossible options, and returns them as they are stored.
 pub(crate) fn prepare(options: &level::Options) -> Result<level::Options> {
-    level::Options::from_typed(&options.typed::<Options>()?)
+    let options: Options = options.typed()?;
+    let plan = Plan::new(&options, None)?;
+    // Without either of these, the size is known only once the level has its number.
+    if options.level.is_some() || options.producers.is_some() {
+        plan.contents.check_room()?;
+    }
+    level::Options::from_typed(&options)
 }
 
 /// Searches for the level, and proves it from its files.
-pub(crate) fn build(_request: &Request) -> Result<Build> {
-    Err(Error::options("not built yet"))
+pub(crate) fn build(request: &Request) -> Result<Build> {
+    let plan = &Plan::new(&request.options.typed()?, request.number)?;
+    plan.contents.check_room()?;
+    let Hunt { best, nearest, tally, .. } = Hunt::run(plan, request);
+    let outcome = match (best, nearest) {
+        (Some(best), _) => {
+            let (level, proof) = write(&best, plan, request, &tally)?;
+            let flaw = exam::played_flaw(&proof.played, best.value.0.start.deadline(), plan);
+            if flaw.is_none() && proof.loaded_won_at.is_some() && !proof.start_wins {
+                Outcome::Accepted(level)
+            } else {
+                Outcome::Failed("the best candidate did not win again from its written files".to_string())
+            }
+        }
+        (None, Some(nearest)) => {
+            let (candidate, exam) = &nearest.value;
+            let lack = format!("the nearest candidate {}", exam.lack(&candidate.start, plan));
+            if plan.allow_near_win && exam.flaw != Some(Flaw::StartWins) {
+                Outcome::NearWin(write(&nearest, plan, request, &tally)?.0, lack)
+            } else {
+                Outcome::Failed(lack)
+            }
+        }
+        (None, None) => Outcome::Failed(
+            "no design was found: the mycos need places among the producers, and the board room for the rocks".into(),
+        ),
+    };
+    Ok(Build::new(outcome, tally))
+}
+
+/// A candidate's files, and what they do when they are read back.
+fn write(kept: &Kept<Examined>, plan: &Plan, request: &Request, tally: &Tally) -> Result<(Level, Proof)> {
+    let (candidate, exam) = &kept.value;
+    let mut figures = kept.figures.clone();
+    figures.set("candidate_count", tally.tried as f64);
+    let design = Design {
+        start: &candidate.start,
+        start_source: None,
+        layout: &candidate.solution,
+        ticks: plan.ticks,
+        title: plan.title(),
+        figures,
+        near_win: exam.flaw.map(|_| exam.closeness),
+    };
+    design.level(request)
 }

@@ -1,5 +1,7 @@
 //! What a designer can ask for: one struct for flags, recipe keys and schemas.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +29,12 @@ pub enum Difficulty {
     Medium,
     /// Few arrangements win, or a blind search takes long
     Hard,
+}
+
+impl fmt::Display for Difficulty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["easy", "medium", "hard"][*self as usize])
+    }
 }
 
 /// The options of a Cellular level. What is left out takes the default that its description names.
@@ -89,6 +97,9 @@ pub struct Options {
     #[arg(long, help_heading = SEARCH)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub measure: bool,
+    /// For a hand-made start: the work, in annealing moves, after which solving gives up
+    #[arg(skip)]
+    pub max_work: Option<u64>,
 
     /// What a source adds each time [default: 32]
     #[arg(long, value_name = "N", help_heading = ENGINE)]

@@ -1,6 +1,8 @@
 //! `generate cellular`.
 
 use anyhow::Result;
+use levelsmith::cellular::{Cellular, generate};
+use levelsmith::level::Options;
 
 use super::common::Common;
 use crate::cli::output::Answer;
@@ -8,9 +10,11 @@ use crate::cli::output::Answer;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
+    options: generate::Options,
+    #[command(flatten)]
     common: Common,
 }
 
-pub fn run(_args: Args) -> Result<Answer> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> Result<Answer> {
+    args.common.run(&Cellular, &Options::from_typed(&args.options)?)
 }

@@ -1,0 +1,142 @@
+//! One attempt at a need graph: draw it on a blob, and mend it wherever the simulator finds fault.
+//!
+//! Starting afresh after each loss would take ever more tries as levels grow, since every cell must come out right at
+//! once. Mending only around the cells at fault keeps the rest, so the rounds grow very slowly with the level.
+
+use super::candidate::{Candidate, Draft};
+use super::exam::Exam;
+use super::needs::Needs;
+use super::plan::{Contents, Plan};
+use super::reach::{NOBODY, Slots};
+use super::shape;
+use crate::grid::Tile;
+use crate::seed::Stream;
+
+/// Blobs to grow before giving up on one with places for the mycos and room on its board.
+const MOST_BLOBS: usize = 64;
+/// Rounds of mending in all, and in a row without coming closer.
+const MOST_ROUNDS: usize = 200;
+const PATIENCE: usize = 20;
+
+/// A candidate, and how it fared.
+pub(super) type Examined = (Candidate, Exam);
+
+/// The first accepted design of this attempt, else its closest; or the reason that it has none.
+pub(super) fn attempt(
+    plan: &Plan,
+    kinship: f64,
+    random: &mut Stream,
+    is_moot: impl Fn() -> bool,
+) -> Result<Examined, &'static str> {
+    let mut graph = Graph::draw(&plan.contents, kinship, random)?;
+    let mut closest: Option<Examined> = None;
+    let (mut fewest, mut patience) = (usize::MAX, 0);
+    for _ in 0..MOST_ROUNDS {
+        if is_moot() || !graph.needs.mend(random) {
+            break;
+        }
+        let draft = Draft { slots: graph.needs.slots().to_vec(), layout: graph.layout.clone() };
+        let mut candidate = Candidate::stage(draft, plan, random).ok_or("no-room")?;
+        let exam = Exam::take(&mut candidate, plan);
+        if exam.flaw.is_none() {
+            return Ok((candidate, exam));
+        }
+        graph.disturb(&exam.culprits, random);
+        patience = if exam.culprits.len() < fewest { 0 } else { patience + 1 };
+        fewest = fewest.min(exam.culprits.len());
+        if closest.as_ref().is_none_or(|(_, closest)| exam.closeness > closest.closeness) {
+            closest = Some((candidate, exam));
+        }
+        if patience > PATIENCE {
+            break;
+        }
+    }
+    closest.ok_or("needs-stalled")
+}
+
+/// A need graph on its blob.
+struct Graph {
+    layout: Vec<Tile>,
+    /// Each cell's neighbours, mycos included.
+    around: Vec<[u32; 4]>,
+    needs: Needs,
+    /// For each myco, the producer and slot that rely on it.
+    errands: Vec<Option<(usize, usize)>>,
+}
+
+impl Graph {
+    fn draw(contents: &Contents, kinship: f64, random: &mut Stream) -> Result<Graph, &'static str> {
+        let mut blobs = (0..MOST_BLOBS).filter_map(|_| shape::blob(contents.producers, contents.mycos(), random));
+        let layout = blobs.find(|layout| contents.board_around(shape::bounds(layout).1).is_some()).ok_or("no-room")?;
+        let occupants = shape::occupants(&layout, shape::frame(layout.len()));
+        let around: Vec<[u32; 4]> = layout.iter().map(|&tile| shape::around(&occupants, tile)).collect();
+        let only_producers =
+            |cells: &[u32; 4]| cells.map(|c| if (c as usize) < contents.producers { c } else { NOBODY });
+        let neighbours = around[..contents.producers].iter().map(only_producers).collect();
+        let mut products = products(contents, random);
+        products.sort_unstable();
+        let needs = Needs::draw(neighbours, &products, kinship, random);
+        let mut graph = Graph { layout, around, needs, errands: vec![None; contents.mycos()] };
+        (contents.producers..contents.cells()).for_each(|myco| graph.assign_errand(myco, random));
+        Ok(graph)
+    }
+
+    fn producers_around(&self, cell: usize) -> impl Iterator<Item = usize> + use<> {
+        let producers = self.needs.slots().len();
+        self.around[cell].into_iter().map(|other| other as usize).filter(move |&other| other < producers)
+    }
+
+    /// Makes one of a myco's neighbours need what another has, if possible something that no producer beside it has.
+    fn assign_errand(&mut self, myco: usize, random: &mut Stream) {
+        let place = myco - self.needs.slots().len();
+        if let Some((cell, slot)) = self.errands[place].take() {
+            self.needs.withdraw(cell, slot);
+        }
+        let slots = self.needs.slots();
+        let on_offer = |cell: usize| self.producers_around(cell).flat_map(|other| slots[other]);
+        let mut errands: Vec<(usize, u32)> =
+            self.producers_around(myco).flat_map(|cell| on_offer(myco).map(move |resource| (cell, resource))).collect();
+        errands.retain(|(cell, resource)| !slots[*cell].contains(resource));
+        random.shuffle(&mut errands);
+        let errand = errands.into_iter().min_by_key(|&(cell, wanted)| on_offer(cell).any(|offer| offer == wanted));
+        if let Some((cell, resource)) = errand {
+            self.errands[place] = self.needs.supply(cell, resource, random).map(|slot| (cell, slot));
+        }
+    }
+
+    /// Changes something near each cell at fault.
+    fn disturb(&mut self, culprits: &[usize], random: &mut Stream) {
+        let producers = self.needs.slots().len();
+        for &cell in culprits {
+            let near = self.around[cell].into_iter().map(|other| other as usize);
+            let myco = [cell].into_iter().chain(near).find(|other| (producers..self.layout.len()).contains(other));
+            match myco {
+                Some(myco) if cell == myco || random.chance(0.5) => self.assign_errand(myco, random),
+                _ if cell < producers => self.needs.shake(cell, random),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A product for each producer: every resource in a random order, over and over.
+fn products(contents: &Contents, random: &mut Stream) -> Vec<u32> {
+    let mut resources: Vec<u32> = (0..contents.resources as u32).collect();
+    random.shuffle(&mut resources);
+    resources.into_iter().cycle().take(contents.producers).collect()
+}
+
+/// The last resort: each producer of a path needs the one before it and the two after, in rows of this width.
+pub(super) fn chain(contents: &Contents, width: usize, random: &mut Stream) -> Draft {
+    let products = products(contents, random);
+    let slots = (0..products.len()).map(|cell| {
+        let first = cell.saturating_sub(1).min(products.len() - 4);
+        let mut slots: Slots = std::array::from_fn(|slot| products[first + slot]);
+        slots.swap(0, cell - first);
+        slots
+    });
+    let mut cells: Vec<(Slots, Tile)> = slots.zip(shape::serpentine(products.len(), width)).collect();
+    cells.sort_unstable();
+    let (slots, layout) = cells.into_iter().unzip();
+    Draft { slots, layout }
+}

@@ -1,0 +1,196 @@
+//! Options turned into the numbers of one level, with every default filled in and the impossible refused.
+
+use super::candidate::FIGURES;
+use super::{Difficulty, Options, Progression, shape};
+use crate::cellular::fixture::{MOST_SLOTS, SHIPPING_SOURCE_RATE};
+use crate::cellular::{Engine, judge};
+use crate::search::Fitness;
+use crate::{Error, Result, limits};
+
+/// The game has a colour for this many resources, so its myco progression goes no higher.
+const MOST_MYCO_RESOURCES: usize = 26;
+
+/// How the board is sized.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Board {
+    /// The solution's bounds, and this many tiles on each side.
+    Margin(i32),
+    /// This width and height.
+    Fixed(i32, i32),
+}
+
+/// What is in a level.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Contents {
+    pub progression: Progression,
+    pub producers: usize,
+    pub resources: usize,
+    pub red_mycos: usize,
+    pub white_mycos: usize,
+    pub rocks: usize,
+    pub board: Board,
+}
+
+/// Everything that a search goes by.
+#[derive(Clone, Debug)]
+pub(super) struct Plan {
+    pub level: u32,
+    pub contents: Contents,
+    pub engine: Engine,
+    pub source_rate: i32,
+    pub source_interval: i32,
+    pub ticks: u32,
+    pub alive_at_end: u32,
+    pub difficulty: Option<Difficulty>,
+    pub need_attempts: u64,
+    pub layout_candidates: u64,
+    pub winners: u64,
+    pub fitness: Fitness,
+    pub allow_near_win: bool,
+    pub measure: bool,
+}
+
+/// An option that runs from 1 to a limit.
+fn positive<T: Copy + Into<u64>>(name: &str, given: Option<T>, default: T, limit: u64) -> Result<T> {
+    let value = given.unwrap_or(default);
+    if value.into() == 0 {
+        return Err(Error::options(format!("`{name}` must be 1 or more")));
+    }
+    limits::check(&format!("`{name}`"), value.into(), limit)?;
+    Ok(value)
+}
+
+/// An option that goes into a fixture, whose numbers have 32 bits and a sign.
+fn setting(name: &str, given: Option<u32>, default: i32) -> Result<i32> {
+    Ok(positive(name, given, default as u32, i32::MAX as u64)? as i32)
+}
+
+impl Plan {
+    /// `number` is the level unless the options name one.
+    pub fn new(options: &Options, number: Option<u32>) -> Result<Plan> {
+        let level = positive("level", options.level.or(number), 1, limits::LEVEL_NUMBER)?;
+        let mut engine = Engine::SHIPPING;
+        engine.max_swap = setting("max-swap-quantity-per-edge", options.max_swap_quantity_per_edge, engine.max_swap)?;
+        engine.window = setting("win-recent-flow-window-ticks", options.win_recent_flow_window_ticks, engine.window)?;
+        engine.duration = setting("win-duration-ticks", options.win_duration_ticks, engine.duration)?;
+        let alive_at_end = options.required_alive_ticks_at_end.max(options.shape_first_sustained_ticks).unwrap_or(0);
+        let (attempts, winners) = if options.difficulty.is_some() { (2000, 1) } else { (64, 3) };
+        let figures = [&judge::FIGURES[..], &FIGURES].concat();
+        let plan = Plan {
+            level,
+            contents: Contents::new(options, level)?,
+            engine,
+            source_rate: setting("source-rate", options.source_rate, SHIPPING_SOURCE_RATE)?,
+            source_interval: setting("source-interval", options.source_interval, 1)?,
+            ticks: ticks(options, engine.duration as u32, alive_at_end)?,
+            alive_at_end,
+            difficulty: options.difficulty,
+            need_attempts: positive("need-attempts", options.need_attempts, attempts, limits::CANDIDATES)?,
+            layout_candidates: positive("layout-candidates", options.layout_candidates, 8, limits::CANDIDATES)?,
+            winners: positive("winners", options.winners, winners, limits::CANDIDATES)?,
+            fitness: Fitness::parse(options.fitness.as_deref().unwrap_or("score"), &figures)?,
+            allow_near_win: options.allow_near_win,
+            measure: options.measure,
+        };
+        if plan.contents.red_mycos > 0 && engine.max_swap < 2 && !plan.allow_near_win {
+            return Err(Error::options("a red myco never swaps less than 2: raise `max-swap-quantity-per-edge`"));
+        }
+        Ok(plan)
+    }
+
+    /// The level in a line, such as `Level 7: 10 producers, 2 mycos, 4 rocks`.
+    pub fn title(&self) -> String {
+        let counts =
+            [(self.contents.producers, "producer"), (self.contents.mycos(), "myco"), (self.contents.rocks, "rock")];
+        let counted = |(count, noun): (usize, &str)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let parts = counts.into_iter().filter(|&(count, _)| count > 0).map(counted);
+        let parts: Vec<String> = parts.chain(self.difficulty.map(|band| band.to_string())).collect();
+        format!("Level {}: {}", self.level, parts.join(", "))
+    }
+}
+
+/// The length of a run, which must hold the stretches for which the circuit is to be alive.
+fn ticks(options: &Options, duration: u32, alive_at_end: u32) -> Result<u32> {
+    let stretches = [("win-duration-ticks", duration), ("required-alive-ticks-at-end", alive_at_end)];
+    for (name, stretch) in stretches {
+        limits::check(&format!("`{name}`"), stretch.into(), limits::TICKS - u64::from(judge::ALIVE_BY))?;
+    }
+    let usual = judge::DEFAULT_TICKS.max(judge::ALIVE_BY - 1 + duration.max(alive_at_end));
+    let ticks = positive("solution-ticks", options.solution_ticks, usual, limits::TICKS)?;
+    match stretches.into_iter().find(|&(_, stretch)| stretch > ticks) {
+        Some((name, stretch)) => Err(Error::options(format!(
+            "`{name}` is {stretch}, longer than the run: raise `solution-ticks` from {ticks}"
+        ))),
+        None => Ok(ticks),
+    }
+}
+
+impl Contents {
+    fn new(options: &Options, level: u32) -> Result<Contents> {
+        let progression = options.progression.unwrap_or_default();
+        let is_myco = progression == Progression::Myco;
+        let producers = u64::from(options.producers.unwrap_or(level + 3));
+        if producers < MOST_SLOTS as u64 {
+            return Err(Error::options(format!(
+                "`producers` is {producers}, but each needs three others: give 4 or more"
+            )));
+        }
+        let red_mycos = options.red_mycos.map_or(if is_myco { producers / 5 } else { 0 }, u64::from);
+        let white_mycos = u64::from(options.white_mycos.unwrap_or(0));
+        let cells = producers + red_mycos + white_mycos;
+        limits::check("the number of cells", cells, limits::CELLS)?;
+        let rocks = options.rocks.map_or(if is_myco { cells / 3 } else { 0 }, u64::from);
+        limits::check("`rocks`", rocks, limits::BOARD_TILES)?;
+        let producers = producers as usize;
+        Ok(Contents {
+            progression,
+            producers,
+            resources: if is_myco { (producers - producers / 6).min(MOST_MYCO_RESOURCES) } else { producers },
+            red_mycos: red_mycos as usize,
+            white_mycos: white_mycos as usize,
+            rocks: rocks as usize,
+            board: Board::new(options.margin, progression, cells as usize, rocks as usize)?,
+        })
+    }
+
+    /// Refuses a margin that leaves no solution room for the rocks. A higher level may have the room.
+    pub fn check_room(&self) -> Result<()> {
+        let cause = format!("`margin` leaves no room for {} rocks and an empty tile: widen it", self.rocks);
+        self.board_around(shape::frame(self.cells())).map(drop).ok_or_else(|| Error::options(cause))
+    }
+
+    pub fn mycos(&self) -> usize {
+        self.red_mycos + self.white_mycos
+    }
+
+    pub fn cells(&self) -> usize {
+        self.producers + self.mycos()
+    }
+
+    /// The board for a solution of this width and height; `None` if it leaves no tile to drag through.
+    pub fn board_around(&self, (width, height): (i32, i32)) -> Option<(i32, i32)> {
+        let (width, height) = match self.board {
+            Board::Margin(margin) => (width + 2 * margin, height + 2 * margin),
+            Board::Fixed(across, down) => (across.max(width), down.max(height)),
+        };
+        limits::check_board(width as u64, height as u64).ok()?;
+        (width as usize * height as usize > self.cells() + self.rocks).then_some((width, height))
+    }
+}
+
+impl Board {
+    fn new(margin: Option<u32>, progression: Progression, cells: usize, rocks: usize) -> Result<Board> {
+        let (width, height) = shape::frame(cells);
+        // More rocks than this would fill over half the usual margin.
+        if margin.is_none() && (progression == Progression::Myco || rocks > (width + height) as usize) {
+            // Twice the cells, but never so few empty tiles that the start is a sliding puzzle.
+            let (width, height) = shape::near_square((2 * cells).max(cells + rocks + (cells / 2).max(7)));
+            limits::check_board(width as u64, height as u64)?;
+            return Ok(Board::Fixed(width, height));
+        }
+        let margin = margin.unwrap_or(1);
+        let [width, height] = [width, height].map(|side| side as u64 + 2 * u64::from(margin));
+        limits::check_board(width, height)?;
+        Ok(Board::Margin(margin as i32))
+    }
+}
