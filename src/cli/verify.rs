@@ -16,6 +16,15 @@ pub struct Args {
     /// The form of the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// First rewrite the figures, definitions and maps of the levels that still win, and normalise their JSON
+    #[arg(long)]
+    update: bool,
+    /// Also prove that each pack's recipe still gives these bytes
+    #[arg(long)]
+    regenerate: bool,
+    /// The recipe to regenerate from [default: recipe.toml in the pack's folder, else what its manifest records]
+    #[arg(long, value_name = "FILE", requires = "regenerate")]
+    recipe: Option<PathBuf>,
     /// Ticks over which a Cellular run is judged [default: what the definition records, else 200]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::TICKS as i64))]
     solution_ticks: Option<u32>,
@@ -41,7 +50,8 @@ pub fn run(args: Args) -> Result<Answer> {
     let mut verify = Verify::default();
     verify.checks.solution_ticks = args.solution_ticks;
     verify.checks.max_states = args.max_states;
-    let bar = output::progress("levels", Some(0));
+    (verify.update, verify.regenerate, verify.recipe) = (args.update, args.regenerate, args.recipe);
+    let bar = output::progress("checks", Some(0));
     let report = verify.run(&Kinds::default(), &args.paths, &|total| {
         bar.set_length(total);
         bar.inc(1);

@@ -46,7 +46,7 @@ impl Location {
 
     /// Its number in its pack.
     pub fn number(&self) -> Option<u32> {
-        number_of(&self.naming)
+        self.naming.number()
     }
 
     /// Reads whichever of its files are there.
@@ -60,11 +60,6 @@ impl Location {
             Naming::Shipped(name) => format!("{name}{APPROVAL_SUFFIX}"),
         }
     }
-}
-
-pub(super) fn number_of(naming: &Naming) -> Option<u32> {
-    let Naming::Shipped(name) = naming else { return None };
-    name.strip_prefix("level-")?.parse().ok()
 }
 
 /// Whose file this is, and which of the five; `None` for that if it is the level's approval.
@@ -119,7 +114,7 @@ pub(super) fn natural_key(name: &str) -> (Vec<(usize, Vec<u8>)>, String) {
 }
 
 pub(super) fn sort_levels(levels: &mut Vec<Naming>) {
-    levels.sort_by_cached_key(|naming| (number_of(naming), naming.clone()));
+    levels.sort_by_cached_key(|naming| (naming.number(), naming.clone()));
     levels.dedup();
 }
 
@@ -173,7 +168,7 @@ pub fn find_starts(folder: &Path) -> Result<(Vec<Start>, Vec<String>)> {
     let (mut numbered, mut others) = (BTreeMap::new(), Vec::new());
     for file in list(folder)?.0 {
         let readable = ["json", "txt", "xml", "tmj"].iter().any(|end| text::has_extension(Path::new(&file), end));
-        match classify(&file).map(|(naming, part)| (number_of(&naming), part)) {
+        match classify(&file).map(|(naming, part)| (naming.number(), part)) {
             Some((Some(number), Some(Part::Start))) => drop(numbered.insert(number, file)),
             Some((Some(number), Some(Part::StartMap))) => drop(numbered.entry(number).or_insert(file)),
             Some((None, Some(Part::Start))) => others.push(file),

@@ -1,18 +1,36 @@
 //! Many levels at once, of any kind: building them from a recipe or as a range, and guarding them once shipped.
 //!
 //! Everything here sees a kind only through [`Kind`](crate::level::Kind).
+//!
+//! A [`Recipe`] is checked into a [`Plan`], which a [`Builder`] builds into a folder with a [`Manifest`]. A [`Batch`]
+//! makes levels without a recipe. [`Verify`] checks folders from either, or from another tool.
 
+mod adopt;
 mod approval;
 mod batch;
+mod build;
 mod find;
+mod hand_made;
+mod job;
+mod manifest;
+mod merge;
 mod ordered;
+mod plan;
+mod recipe;
+mod report;
 mod result;
 mod sheet;
+mod shelf;
 mod verify;
 
 pub use approval::{Approval, Decision, Standing, decide};
 pub use batch::{Batch, OnLevel, save};
+pub use build::{Builder, Progress};
 pub use find::{Location, Start, find, find_starts};
+pub use manifest::Manifest;
+pub use plan::{Plan, Shard};
+pub use recipe::Recipe;
+pub use report::{Dip, PackReport, Spread, Variety, dips};
 pub use result::{LevelResult, Status};
 pub use verify::{LevelReport, Verify, VerifyReport};
 

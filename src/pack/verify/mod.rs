@@ -1,18 +1,22 @@
 //! The regression gate: each level by its kind's own checks, then each pack as a whole.
 
 mod formats;
+mod regenerate;
 mod report;
+mod update;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 pub use report::{LevelReport, VerifyReport};
 
 use super::find::{self, Folder};
-use super::{Location, approval};
-use crate::level::{Checks, Code, Finding, Fingerprint, LevelFiles, Naming, Part, Record};
-use crate::{Kinds, Result};
+use super::manifest::{Entry, Manifest};
+use super::{Location, MANIFEST, Status, approval};
+use crate::level::{Checks, Code, Finding, Fingerprint, Naming, Part, Record};
+use crate::search::Figures;
+use crate::{Error, ErrorKind, Kinds, Result};
 
 /// How to verify.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +24,13 @@ use crate::{Kinds, Result};
 pub struct Verify {
     /// Budgets that replace the levels' own.
     pub checks: Checks,
+    /// Whether to first rewrite the figures, definitions and maps of the levels that still win.
+    pub update: bool,
+    /// Whether to also prove that each pack's recipe still gives its bytes.
+    pub regenerate: bool,
+    /// The recipe to regenerate one pack from. By default it is the `recipe.toml` in the pack's folder, else what
+    /// the manifest records.
+    pub recipe: Option<PathBuf>,
 }
 
 /// A level's verdict, and what the checks of its pack need to know about it.
@@ -27,15 +38,31 @@ struct Checked {
     naming: Naming,
     report: LevelReport,
     fingerprint: Option<Fingerprint>,
+    /// Whether it is the level that the manifest lists under its number.
+    as_listed: bool,
+}
+
+impl Checked {
+    fn absent(folder: &Path, naming: Naming) -> Checked {
+        let report = LevelReport::new(Location::new(folder, naming.clone()).name(), folder);
+        Checked { naming, report, fingerprint: None, as_listed: false }
+    }
 }
 
 impl Verify {
     /// Verifies the levels in these folders and below them; a level's file stands for that level. `progress` hears
-    /// the number of levels in all, once for each that is done.
+    /// the number of steps in all, once for each that is done.
     pub fn run(&self, kinds: &Kinds, paths: &[PathBuf], progress: &(dyn Fn(u64) + Sync)) -> Result<VerifyReport> {
         let mut report = VerifyReport::default();
         let folders = gather(paths, &mut report)?;
-        let total = folders.iter().map(|folder| folder.levels.len() as u64).sum();
+        if self.recipe.is_some() && folders.len() > 1 {
+            return Err(Error::options(format!(
+                "one recipe makes one pack, and {} folders hold levels",
+                folders.len()
+            )));
+        }
+        let passes = if self.regenerate { 2 } else { 1 };
+        let total = folders.iter().map(|folder| passes * folder.levels.len() as u64).sum();
         let parts: Vec<Result<VerifyReport>> =
             folders.into_par_iter().map(|folder| self.folder(kinds, folder, &|| progress(total))).collect();
         for part in parts {
@@ -49,22 +76,45 @@ impl Verify {
 
     /// Verifies one level by itself, without the checks that need the rest of its pack. It writes nothing.
     pub fn level(&self, kinds: &Kinds, location: &Location) -> LevelReport {
-        self.check(kinds, location, &location.read()).report
+        self.check(kinds, location, None).report
     }
 
     fn folder(&self, kinds: &Kinds, folder: Folder, done: &(dyn Fn() + Sync)) -> Result<VerifyReport> {
+        let Folder { path, levels: namings, whole } = folder;
+        let mut faults = Vec::new();
+        let mut manifest = match Manifest::of_folder(&path) {
+            Err(error) if error.kind() == ErrorKind::NewerFormat => return Err(error),
+            read => read.map_err(|error| faults.push(Finding::unreadable(MANIFEST, &error))).unwrap_or_default(),
+        };
+        let updating = self.update.then(|| update::update(kinds, &self.checks, &path, &namings, manifest.as_mut()));
+        let updated = updating.transpose()?.unwrap_or_default();
         let check = |naming: &Naming| {
-            let location = Location::new(&folder.path, naming.clone());
-            let checked = self.check(kinds, &location, &location.read());
+            let number = naming.number().filter(|&number| Naming::numbered(number) == *naming);
+            let entry = manifest.as_ref().zip(number).and_then(|(manifest, number)| manifest.entry(number));
+            let checked = self.check(kinds, &Location::new(&path, naming.clone()), entry);
             done();
             checked
         };
-        let mut levels: Vec<Checked> = folder.levels.par_iter().with_max_len(1).map(check).collect();
+        let mut levels: Vec<Checked> = namings.par_iter().with_max_len(1).map(check).collect();
+        levels.iter_mut().zip(updated).for_each(|(level, files)| level.report.updated = files);
         mark_duplicates(&mut levels);
-        Ok(VerifyReport { levels: levels.into_iter().map(|level| level.report).collect(), ..Default::default() })
+        if let Some(manifest) = manifest.as_ref().filter(|_| whole) {
+            levels.extend(gone(&path, manifest, &namings));
+        }
+        if self.regenerate {
+            let plan = regenerate::plan(kinds, &path, self.recipe.as_deref(), manifest.take().as_ref())?;
+            match plan {
+                Ok(plan) => faults.extend(regenerate::compare(kinds, &path, whole, &plan, &mut levels, done)?),
+                Err(finding) => faults.push(finding),
+            }
+        }
+        levels.sort_by_cached_key(|level| level.naming.number());
+        let folders = faults.into_iter().map(|finding| LevelReport::of_folder(&path, finding)).collect();
+        Ok(VerifyReport { ok: false, levels: levels.into_iter().map(|level| level.report).collect(), folders })
     }
 
-    fn check(&self, kinds: &Kinds, location: &Location, files: &LevelFiles) -> Checked {
+    fn check(&self, kinds: &Kinds, location: &Location, listed: Option<&Entry>) -> Checked {
+        let files = &location.read();
         let mut report = LevelReport::new(location.name(), &location.folder);
         let (mut findings, mut fingerprint) = (Vec::new(), None);
         let record = Record::of(files);
@@ -95,8 +145,42 @@ impl Verify {
             (report.standing, report.approval) = (Some(standing), approval);
         }
         findings.into_iter().for_each(|finding| report.add(finding));
-        Checked { naming: location.naming.clone(), report, fingerprint }
+        if let Some(entry) = listed.filter(|_| report.ok && report.standing.is_none()) {
+            against_manifest(entry, &record.figures).into_iter().for_each(|finding| report.add(finding));
+        }
+        let as_listed = listed.is_some_and(|entry| entry.fingerprint == fingerprint.map(|print| print.to_string()));
+        Checked { naming: location.naming.clone(), report, fingerprint, as_listed }
     }
+}
+
+/// What the manifest has against a level that is otherwise sound.
+fn against_manifest(entry: &Entry, figures: &Figures) -> Option<Finding> {
+    match &entry.result.cause {
+        Some(cause) if entry.result.status == Status::Failed => {
+            let message = format!("these files are from an earlier build; in the last one the level failed: {cause}");
+            Some(Finding::error(Code::OutcomeChanged, Naming::numbered(entry.number()).file(Part::Start), message))
+        }
+        _ => Finding::changed_figures(MANIFEST, &entry.result.figures, figures).map(|mut finding| {
+            finding.message.insert_str(0, &format!("{}: ", entry.result.name()));
+            finding
+        }),
+    }
+}
+
+/// The levels that the manifest lists and the folder does not have.
+fn gone(folder: &Path, manifest: &Manifest, present: &[Naming]) -> Vec<Checked> {
+    let present: BTreeSet<&Naming> = present.iter().collect();
+    let missing = |entry: &Entry| {
+        let mut level =
+            Checked::absent(folder, Some(Naming::numbered(entry.number())).filter(|n| !present.contains(n))?);
+        let message = match &entry.result.cause {
+            Some(cause) if entry.result.status == Status::Failed => format!("this level could not be built: {cause}"),
+            _ => "the manifest lists this level, and its files are gone; restore them, or run `levelsmith pack`".into(),
+        };
+        level.report.add(Finding::error(Code::MissingFile, level.naming.file(Part::Start), message));
+        Some(level)
+    };
+    manifest.levels.iter().filter_map(missing).collect()
 }
 
 /// The folders to verify, each once however many of the paths lead to it.
@@ -123,9 +207,11 @@ fn gather(paths: &[PathBuf], report: &mut VerifyReport) -> Result<Vec<Folder>> {
     Ok(all)
 }
 
+/// Of levels that are the same, the original is the one that the manifest lists, else the lowest-numbered.
 fn mark_duplicates(levels: &mut [Checked]) {
     let mut originals = BTreeMap::new();
-    for level in levels {
+    let (listed, others): (Vec<_>, Vec<_>) = levels.iter_mut().partition(|level| level.as_listed);
+    for level in listed.into_iter().chain(others) {
         let Some(fingerprint) = level.fingerprint else { continue };
         let original = originals.entry((level.report.kind.clone(), fingerprint)).or_insert(level.report.name.clone());
         if *original != level.report.name {

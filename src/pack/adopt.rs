@@ -1,0 +1,82 @@
+//! Turning a shipped level into a hand-made one: its start is copied beside the recipe, and the recipe points at it.
+
+use std::path::Path;
+
+use toml_edit::{DocumentMut, InlineTable, Item};
+
+use super::job::Job;
+use super::manifest::{Digests, Manifest};
+use super::{Builder, Plan, Recipe};
+use crate::level::{LevelFiles, Part};
+use crate::text::{self, Source};
+use crate::{Error, Kinds, Result, store};
+
+/// Where adopted starts go, beside the recipe. It is not where users keep theirs, which a glob may cover.
+const FOLDER: &str = "adopted";
+
+impl Builder {
+    /// Makes a level of the pack a `file` entry of the recipe, as it now stands in the pack's folder, and returns
+    /// that file. No other level moves. This builder's next build solves it, and replaces its shipped files.
+    pub fn adopt(&mut self, kinds: &Kinds, recipe_path: &Path, number: u32) -> Result<String> {
+        let recipe = Recipe::read(recipe_path)?;
+        let plan = Plan::new(kinds, &recipe, false)?;
+        let refuse = |cause: String| Error::options(format!("cannot adopt level {number}: {cause}"));
+        let at = plan.jobs.iter().position(|job| job.level == number);
+        let at = at.ok_or_else(|| refuse(format!("the recipe has levels 1 to {}", plan.jobs.len())))?;
+        let job = &plan.jobs[at];
+        let manifest = Manifest::of_folder(&self.ship_dir)?;
+        let entry = manifest.as_ref().and_then(|manifest| manifest.entry(number));
+        let entry = entry.filter(|entry| (&entry.block, entry.place) == (&job.block, job.place));
+        let entry = entry.ok_or_else(|| refuse(format!("build this recipe into {} first", self.ship_dir.display())))?;
+
+        let files = LevelFiles::read(&self.ship_dir, job.naming());
+        let present = Digests::of(&files);
+        let edited = |part: Part| files.has(part) && !present.agree(&entry.digests, part);
+        let part = if edited(Part::StartMap) && !edited(Part::Start) { Part::StartMap } else { Part::Start };
+        let start = files.source(part)?;
+        let file = match (&job.file, &job.hand_made) {
+            (Some(file), Some(known)) if known.text == start.text() || !edited(part) => file.clone(),
+            (Some(file), _) => return Err(refuse(format!("it already comes from {file}; make the edit there"))),
+            (None, _) => {
+                kinds.named(&job.kind)?.fingerprint(&start)?;
+                let file = copy(&recipe.text.folder, job, &files, part)?;
+                let block = plan.jobs[..=at].iter().filter(|job| job.place == 1).count() - 1;
+                point_at(recipe_path, &recipe.text.source, block, job.place, &file)?;
+                file
+            }
+        };
+        self.adopted.push(number);
+        Ok(file)
+    }
+}
+
+/// Copies the start under a name that nothing else has, with the solution beside it for the solver to begin from.
+fn copy(folder: &Path, job: &Job, files: &LevelFiles, part: Part) -> Result<String> {
+    let mut failure = Error::input("no name is free");
+    for attempt in 1..=100 {
+        let suffix = if attempt == 1 { String::new() } else { format!("-{attempt}") };
+        let stem = format!("{}-{:03}{suffix}", job.kind, job.level);
+        let named = |part: Part| Some((format!("{stem}{}", part.suffix()), files.bytes(part)?));
+        let copies: Vec<_> = [part, Part::Solution].into_iter().filter_map(named).collect();
+        match store::write_all(&folder.join(FOLDER), &copies, false) {
+            Ok(()) => return Ok(format!("{FOLDER}/{stem}{}", part.suffix())),
+            Err(error) if error.kind() == crate::ErrorKind::Conflict => failure = error,
+            Err(error) => return Err(error),
+        }
+    }
+    Err(failure)
+}
+
+/// Adds `file = { PLACE = "FILE" }` to a block, and leaves the rest of the recipe as it was written.
+fn point_at(path: &Path, source: &Source, block: usize, place: u32, file: &str) -> Result<()> {
+    let unfit = || Error::from(source.fault("cannot add a `file` entry to this block"));
+    let mut document: DocumentMut = source.text().parse().map_err(|_| unfit())?;
+    let block = document.get_mut("levels").and_then(|levels| levels.get_mut(block)).and_then(Item::as_table_like_mut);
+    let files = block.ok_or_else(unfit)?.entry("file").or_insert(toml_edit::value(InlineTable::new()));
+    files.as_table_like_mut().ok_or_else(unfit)?.insert(&place.to_string(), toml_edit::value(file));
+    if let Some(inline) = files.as_inline_table_mut() {
+        inline.fmt();
+    }
+    let crlf = text::read_bytes(path)?.windows(2).any(|pair| pair == b"\r\n");
+    store::write(path, document.to_string().replace('\n', if crlf { "\r\n" } else { "\n" }).as_bytes())
+}

@@ -1,0 +1,76 @@
+//! The hand-made files of a recipe: which they are, and their text.
+
+use std::path::Path;
+
+use super::find::natural_key;
+use super::job::HandMade;
+use crate::level::{Kind, Part};
+use crate::text::Source;
+use crate::{Error, Kinds};
+
+/// The files that a path or a glob names, in natural order, each from `folder` with `/` between its names.
+pub(super) fn matching(folder: &Path, pattern: &str) -> Result<Vec<String>, String> {
+    if folder.join(pattern).is_file() {
+        return Ok(vec![pattern.to_string()]);
+    }
+    // The crate drops a leading `./` from its matches, which an absolute base does not have.
+    let base = std::path::absolute(folder.join(".")).map_err(|cause| cause.to_string())?;
+    let full = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(pattern);
+    let options = glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
+    let paths = glob::glob_with(&full.to_string_lossy(), options).map_err(|why| format!("`{pattern}`: {}", why.msg))?;
+    let mut files = Vec::new();
+    for path in paths {
+        let path = path.map_err(|cause| cause.to_string())?;
+        if path.is_file() && !is_companion(&path) {
+            let relative = path.strip_prefix(&base).unwrap_or(&path);
+            files.push(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
+        }
+    }
+    files.sort_by_cached_key(|file| natural_key(file));
+    files.dedup();
+    if files.is_empty() { Err(format!("no file matches `{pattern}`, from the recipe's folder")) } else { Ok(files) }
+}
+
+/// Whether this is the solution or the definition of a start beside it, rather than a start.
+fn is_companion(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let has_start =
+        |stem: &str| ["json", "txt"].iter().any(|end| path.with_file_name(format!("{stem}.{end}")).is_file());
+    let suffixes = [Part::Solution, Part::SolutionMap, Part::Definition].map(Part::suffix);
+    suffixes.iter().any(|suffix| name.strip_suffix(suffix).is_some_and(has_start))
+}
+
+/// A file's name for the manifest, which holds no path of a machine.
+pub(super) fn shown(file: &str) -> String {
+    let path = Path::new(file);
+    path.file_name().filter(|_| path.has_root()).map_or(file.into(), |name| name.to_string_lossy().into_owned())
+}
+
+/// Reads a start, and the solution beside it if there is one. A file that cannot be read fails only its own level.
+pub(super) fn open<'a>(
+    kinds: &'a Kinds,
+    named: Option<&'a dyn Kind>,
+    folder: &Path,
+    file: &str,
+) -> (Option<&'a dyn Kind>, HandMade) {
+    let path = folder.join(file);
+    let opened = kinds.open(&path).map(|(kind, source)| (named.unwrap_or(kind), source)).or_else(|error| {
+        // The named kind's own reader says more about a damaged board than that no kind knows it.
+        let drawn = Source::read(&path).ok().filter(|source| !crate::json::is_json(source));
+        named.zip(drawn).ok_or(error)
+    });
+    match opened {
+        Ok((kind, source)) => {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let hint = Source::read(path.with_file_name(format!("{stem}{}", Part::Solution.suffix())));
+            let text = |source: Source| source.text().to_string();
+            (Some(kind), HandMade { text: text(source), hint: hint.ok().map(text), unreadable: None })
+        }
+        Err(error) => (named, HandMade { unreadable: Some(renamed(&error, &shown(file))), ..HandMade::default() }),
+    }
+}
+
+fn renamed(error: &Error, file: &str) -> String {
+    let line = |fault: &crate::Fault| crate::Fault { file: Some(file.to_string()), ..fault.clone() }.to_string();
+    error.faults().iter().map(line).collect::<Vec<String>>().join("\n")
+}

@@ -1,0 +1,210 @@
+//! One level of a plan, and building it so that it repeats no earlier one.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::manifest::{Digests, Entry};
+use super::sheet::{Sheet, build_listed};
+use super::{LevelResult, Status};
+use crate::level::{Fingerprint, Level, LevelFiles, Naming, Options, Part, Request};
+use crate::text::Source;
+use crate::{Error, Kinds, Result, seed};
+
+/// Further seeds for a level that repeats another. One that 3% of seeds give is missed once in 400 times.
+const RETRIES: u32 = 200;
+
+/// Further seeds once the same options have run out of levels, so that asking for thousands too many ends soon.
+const RETRIES_WHEN_EXHAUSTED: u32 = 4;
+
+/// Retries that may end with no level at all. Each of those has spent a whole budget.
+const FAILED_RETRIES: u32 = 8;
+
+/// Prepared options as JSON text: a tenth of the memory, which counts in a pack of ten thousand levels.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Packed(Arc<str>);
+
+impl Packed {
+    pub fn unpack(&self) -> Options {
+        serde_json::from_str(&self.0).unwrap_or_default()
+    }
+}
+
+impl From<&Options> for Packed {
+    fn from(options: &Options) -> Packed {
+        if options.0.is_empty() {
+            Packed::default()
+        } else {
+            Packed(serde_json::to_string(options).unwrap_or_default().into())
+        }
+    }
+}
+
+impl Serialize for Packed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        self.unpack().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Packed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Packed, D::Error> {
+        Options::deserialize(deserializer).map(|options| Packed::from(&options))
+    }
+}
+
+/// A copy of a hand-made start, so that a pack can be regenerated where its recipe is not at hand.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(super) struct HandMade {
+    /// The start.
+    pub text: String,
+    /// The solution that lay beside it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// Why it could not be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unreadable: Option<String>,
+}
+
+/// All that a level's bytes depend on, besides the levels before it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(super) struct Job {
+    pub level: u32,
+    pub kind: String,
+    pub block: String,
+    pub place: u32,
+    /// The seed of its first try.
+    pub seed: u64,
+    pub options: Packed,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip)]
+    pub hand_made: Option<HandMade>,
+}
+
+/// A try at a job.
+pub(super) struct Made {
+    pub entry: Entry,
+    pub files: Option<LevelFiles>,
+    /// Every candidate tried, if they are being listed.
+    pub candidates: Option<Sheet>,
+}
+
+impl Job {
+    pub fn naming(&self) -> Naming {
+        Naming::numbered(self.level)
+    }
+
+    pub fn digest(&self) -> String {
+        let numbers = [self.level.into(), self.place.into(), self.seed].map(u64::to_le_bytes).concat();
+        let hand_made = serde_json::to_string(&(&self.file, &self.hand_made)).unwrap_or_default();
+        let texts = [self.kind.as_str(), &self.block, &self.options.0, &hand_made];
+        Fingerprint::of(texts.map(str::as_bytes).into_iter().chain([numbers.as_slice()])).to_string()
+    }
+
+    /// Builds one try: the first if `retry` is 0.
+    pub fn make(&self, kinds: &Kinds, retry: u32, mut candidates: Option<Sheet>) -> Made {
+        let seed = if retry == 0 { self.seed } else { seed::derive(self.seed, "retry", retry.into()) };
+        let (level, kind, file) = (Some(self.level), self.kind.clone(), self.file.clone());
+        let mut result = LevelResult { level, kind, seed, file, ..LevelResult::default() };
+        let level = result.note(self.build(kinds, seed, candidates.as_mut()));
+        let files = level.map(|Level { mut files, .. }| {
+            files.naming = self.naming();
+            files
+        });
+        let fingerprint = |files: &LevelFiles| kinds.named(&self.kind)?.fingerprint(&files.source(Part::Start)?);
+        let entry = Entry {
+            result,
+            block: self.block.clone(),
+            place: self.place,
+            first_seed: self.seed,
+            retry,
+            options: self.options.clone(),
+            hand_made: self.hand_made.clone(),
+            fingerprint: files.as_ref().and_then(|files| fingerprint(files).ok()).map(|print| print.to_string()),
+            digests: files.as_ref().map(Digests::of).unwrap_or_default(),
+        };
+        Made { entry, files, candidates }
+    }
+
+    fn build(&self, kinds: &Kinds, seed: u64, candidates: Option<&mut Sheet>) -> Result<crate::level::Build> {
+        if let Some(cause) = self.hand_made.as_ref().and_then(|start| start.unreadable.as_ref()) {
+            return Err(Error::input(cause));
+        }
+        let (kind, options) = (kinds.named(&self.kind)?, self.options.unpack());
+        let request = Request { number: Some(self.level), ..Request::new(&options, seed) };
+        let Some(hand_made) = &self.hand_made else {
+            return build_listed(&request, candidates, |request| kind.build(request));
+        };
+        let start = Source::new(self.file.as_deref().unwrap_or_default(), &hand_made.text);
+        build_listed(&request, candidates, |request| kind.adopt(&start, request))
+    }
+}
+
+impl fmt::Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "level-{:03}  {}  {} #{}  ", self.level, self.kind, self.block, self.place)?;
+        if let Some(file) = &self.file {
+            let unreadable = self.hand_made.as_ref().and_then(|start| start.unreadable.as_ref());
+            return write!(f, "from {file}{}", unreadable.map(|cause| format!(" ({cause})")).unwrap_or_default());
+        }
+        write!(f, "seed {} ", self.seed)?;
+        // An option may hold a whole file.
+        let brief = |value: String| if value.len() > 40 { "...".to_string() } else { value };
+        self.options.unpack().0.iter().try_for_each(|(key, value)| write!(f, " {key}={}", brief(value.to_string())))
+    }
+}
+
+/// The levels so far, by which the next is judged a repeat. It must see a pack's levels in order.
+#[derive(Default)]
+pub(super) struct Repeats {
+    /// Numbers, by kind and fingerprint.
+    seen: BTreeMap<(String, String), u32>,
+    exhausted: BTreeSet<(String, Packed)>,
+}
+
+impl Repeats {
+    /// The job's first try that repeats no earlier level, or else a failure that says so.
+    pub fn settle(&mut self, kinds: &Kinds, job: &Job, mut made: Made) -> Made {
+        let Some(original) = self.admit(&made.entry) else { return made };
+        let family = (job.kind.clone(), job.options.clone());
+        let retries = match job.hand_made {
+            Some(_) => 0,
+            None if self.exhausted.contains(&family) => RETRIES_WHEN_EXHAUSTED,
+            None => RETRIES,
+        };
+        let mut failures = 0;
+        while made.entry.retry < retries && failures < FAILED_RETRIES {
+            let earlier = made.entry.result.candidates;
+            made = job.make(kinds, made.entry.retry + 1, made.candidates);
+            made.entry.result.candidates.add(&earlier);
+            if made.files.is_none() {
+                failures += 1;
+            } else if self.admit(&made.entry).is_none() {
+                return made;
+            }
+        }
+        let mut cause = format!("it repeats level-{original:03}, up to turning, mirroring and renaming");
+        if job.hand_made.is_none() {
+            cause += &format!(
+                ", and {} more seeds gave no new level: the recipe asks for more distinct levels than these options \
+                 seem to have; lower `count`, or vary the options",
+                made.entry.retry
+            );
+            self.exhausted.insert(family);
+        }
+        made.entry.result.note(Err(Error::input(cause)));
+        (made.entry.fingerprint, made.entry.digests) = Default::default();
+        Made { files: None, ..made }
+    }
+
+    /// Remembers a level, unless it repeats one; then it returns that one's number.
+    fn admit(&mut self, entry: &Entry) -> Option<u32> {
+        let fingerprint = entry.fingerprint.clone().filter(|_| entry.result.status != Status::Failed)?;
+        let first = *self.seen.entry((entry.result.kind.clone(), fingerprint)).or_insert(entry.number());
+        (first != entry.number()).then_some(first)
+    }
+}

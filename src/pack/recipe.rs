@@ -1,0 +1,152 @@
+//! A recipe as its TOML file has it, and the places of its keys for messages.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml_edit::{Document, TableLike};
+
+use crate::level::{Options, check_format};
+use crate::text::{self, Source};
+use crate::{Error, ErrorKind, Fault, Result, limits, store};
+
+const PACK_KEYS: [&str; 4] = ["name", "seed", "levels", "format-version"];
+pub(super) const BLOCK_KEYS: [&str; 5] = ["kind", "name", "count", "file", "reroll"];
+
+/// Bytes in a recipe: room for thousands of blocks, while its syntax tree stays far below a gigabyte.
+const RECIPE_BYTES: u64 = 1 << 20;
+
+/// How a pack is made.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub struct Recipe {
+    /// The version of this format.
+    #[serde(default, rename = "format-version")]
+    _format_version: Option<u32>,
+    /// The pack's name.
+    #[serde(default = "default_name")]
+    pub(super) name: String,
+    /// The seed from which every level's seed comes.
+    #[serde(default = "default_seed")]
+    pub(super) seed: u64,
+    /// Blocks of levels, each numbered on from the one before.
+    pub(super) levels: Vec<Block>,
+    #[serde(skip)]
+    pub(super) text: Text,
+}
+
+fn default_name() -> String {
+    "pack".to_string()
+}
+
+fn default_seed() -> u64 {
+    1000
+}
+
+/// Levels of one kind. Other keys than these are the kind's options; `{ from, to }` ramps a number over the block.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+pub(super) struct Block {
+    /// The kind of its levels. A block of hand-made files with no options may leave it out.
+    pub kind: Option<String>,
+    /// The name that its seeds come from; by default its kind and its place among that kind's blocks, as in `ice-2`.
+    pub name: Option<String>,
+    /// How many levels to generate; 1 by default.
+    pub count: Option<u64>,
+    /// Hand-made starts.
+    pub file: Option<Files>,
+    /// Alternative seeds, from 1, by place in the block.
+    #[serde(default)]
+    pub reroll: BTreeMap<String, u32>,
+    #[serde(flatten)]
+    pub options: Options,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a path, a glob, or paths by place such as { 7 = \"seventh.json\" }")]
+pub(super) enum Files {
+    /// A path or a glob, from the recipe's folder: the block's levels are these files.
+    Pattern(String),
+    /// Paths by place in the block: these levels are hand-made, and the others generated.
+    ByPlace(BTreeMap<String, String>),
+}
+
+/// The file behind a recipe.
+#[derive(Clone, Debug)]
+pub(super) struct Text {
+    pub source: Source,
+    /// What its paths start from.
+    pub folder: PathBuf,
+    /// For each block, its offset and those of its keys.
+    places: Vec<(usize, BTreeMap<String, usize>)>,
+}
+
+impl Default for Text {
+    fn default() -> Text {
+        Text { source: Source::new("", ""), folder: PathBuf::new(), places: Vec::new() }
+    }
+}
+
+impl Recipe {
+    /// Reads a recipe file. Its options are checked when it becomes a [`Plan`](super::Plan).
+    pub fn read(path: &Path) -> Result<Recipe> {
+        Recipe::parse(Source::read(path)?, store::folder_of(path))
+    }
+
+    /// Parses a recipe whose paths start from `folder`.
+    pub fn parse(source: Source, folder: &Path) -> Result<Recipe> {
+        let named = |error: Error| error.in_file(source.name());
+        limits::check("the recipe's size in bytes", source.text().len() as u64, RECIPE_BYTES).map_err(named)?;
+        let fault = |span: Option<std::ops::Range<usize>>, cause: &str| {
+            source.fault_at_offset(span.map_or(0, |span| span.start), cause.trim_end().replace('\n', "; "))
+        };
+        let document = Document::parse(source.text()).map_err(|why| fault(why.span(), why.message()))?;
+        let version = document.get("format-version").and_then(|version| version.as_integer()).unwrap_or(0);
+        check_format(version.clamp(0, u32::MAX.into()) as u32).map_err(named)?;
+
+        let unknown = keys(document.as_table()).into_iter().filter(|(key, _)| !PACK_KEYS.contains(&key.as_str()));
+        let unknown =
+            unknown.take(MOST_FAULTS).map(|(key, at)| source.fault_at_offset(at, unknown_key(&key, &PACK_KEYS)));
+        Error::check(ErrorKind::Input, unknown.collect())?;
+        let Some(levels) = document.get("levels") else {
+            return Err(source
+                .fault("the recipe has no levels; add a [[levels]] block with a `kind` and a `count`")
+                .into());
+        };
+        if levels.is_table_like() {
+            return Err(fault(levels.span(), "a block is headed [[levels]], with double brackets").into());
+        }
+        let blocks = (0..).map_while(|index: usize| levels.get(index));
+        let places = blocks
+            .map(|block| {
+                (block.span().map_or(0, |span| span.start), block.as_table_like().map(keys).unwrap_or_default())
+            })
+            .collect();
+        let recipe: Recipe = toml::from_str(source.text()).map_err(|why| fault(why.span(), &plain(why.message())))?;
+        Ok(Recipe { text: Text { source, folder: folder.to_path_buf(), places }, ..recipe })
+    }
+
+    /// A fault at a key of a block, or at the block's head if it has no such key.
+    pub(super) fn fault(&self, block: usize, key: &str, cause: impl Into<String>) -> Fault {
+        let offset = self.text.places.get(block).map_or(0, |(head, keys)| *keys.get(key).unwrap_or(head));
+        self.text.source.fault_at_offset(offset, cause)
+    }
+}
+
+/// Finding a fault's line costs a pass over the file, and nobody reads more faults than this.
+pub(super) const MOST_FAULTS: usize = 50;
+
+fn keys(table: &dyn TableLike) -> BTreeMap<String, usize> {
+    let offset = |name: &str| table.key(name).and_then(|key| key.span()).map_or(0, |span| span.start);
+    table.iter().map(|(name, _)| (name.to_string(), offset(name))).collect()
+}
+
+pub(super) fn unknown_key(key: &str, known: &[&str]) -> String {
+    format!("unknown key `{key}`; {}", text::suggestion(key, known))
+}
+
+/// Serde names the types of Rust, which mean nothing to a designer.
+fn plain(message: &str) -> String {
+    let whole = "expected a whole number, 0 or more";
+    message.replace("expected u64", whole).replace("expected u32", whole).replace("struct Block", "a [[levels]] block")
+}

@@ -1,0 +1,170 @@
+//! A pack's folder while it is being built: what may be reused, what may be replaced, and what a person has edited.
+//!
+//! A level's entry goes into a journal before its files are touched. So whenever a run is killed, each file is one
+//! that the manifest or the journal knows by its digest, or else someone's edit; and the next run can tell which.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+
+use super::job::{Job, Made};
+use super::manifest::{Digests, Entry, Manifest, is_shard_manifest};
+use super::{MANIFEST, Status};
+use crate::level::{GENERATOR, LevelFiles, Naming, Part};
+use crate::store::{self, Locked};
+use crate::{Error, ErrorKind, Result};
+
+const JOURNAL_PREFIX: &str = ".levelsmith-journal-";
+
+/// An entry that an earlier run left.
+struct Earlier {
+    entry: Entry,
+    reusable: bool,
+}
+
+pub(super) struct Shelf {
+    folder: Locked,
+    earlier: BTreeMap<u32, Vec<Earlier>>,
+    /// Journals and shards' manifests, which a whole pack's manifest supersedes.
+    superseded: Vec<String>,
+    journal: String,
+    overwrite: bool,
+}
+
+impl Shelf {
+    /// Learns what is in a folder. Another pack, or a manifest that cannot be read, is refused without `overwrite`.
+    pub fn open(folder: Locked, head: &Manifest, overwrite: bool) -> Result<Shelf> {
+        let journal = format!("{JOURNAL_PREFIX}{}l", head.file_name());
+        let listed = folder.path().read_dir().map_err(|cause| Error::io("read", folder.path(), &cause))?;
+        let mut names: Vec<String> = listed.flatten().filter_map(|file| file.file_name().into_string().ok()).collect();
+        names.retain(|name| name == MANIFEST || is_shard_manifest(name) || name.starts_with(JOURNAL_PREFIX));
+        names.sort();
+        let mut shelf = Shelf { folder, earlier: BTreeMap::new(), superseded: Vec::new(), journal, overwrite };
+        for name in &names {
+            let path = shelf.path().join(name);
+            if name.starts_with(JOURNAL_PREFIX) {
+                shelf.read_journal(&path)
+            } else {
+                shelf.read_manifest(&path, head)
+            }?;
+        }
+        shelf.superseded = names.into_iter().filter(|name| name != MANIFEST).collect();
+        Ok(shelf)
+    }
+
+    fn read_manifest(&mut self, path: &Path, head: &Manifest) -> Result<()> {
+        let conflict =
+            |cause: String| Error::new(ErrorKind::Conflict, format!("{cause}; pass --overwrite to replace it"));
+        let manifest = match Manifest::read(path) {
+            Ok(manifest) => manifest,
+            Err(error) if error.kind() == ErrorKind::NewerFormat => return Err(error),
+            Err(_) if self.overwrite => return Ok(()),
+            Err(error) => return Err(conflict(error.to_string())),
+        };
+        if (&manifest.name, manifest.seed) != (&head.name, head.seed) && !self.overwrite {
+            let cause = format!("this folder holds another pack, `{}` with seed {}", manifest.name, manifest.seed);
+            return Err(conflict(cause).in_file(self.path().display()));
+        }
+        let reusable = manifest.generator == GENERATOR && !self.overwrite;
+        manifest.levels.into_iter().for_each(|entry| self.remember(entry, reusable));
+        Ok(())
+    }
+
+    fn read_journal(&mut self, path: &Path) -> Result<()> {
+        let file = File::open(path).map_err(|cause| Error::io("read", path, &cause))?;
+        // A line that a kill cut short was written before any of its level's files, so nothing is lost with it.
+        for line in BufReader::new(file).split(b'\n').map_while(std::io::Result::ok) {
+            if let Ok((generator, entry)) = serde_json::from_slice::<(String, Entry)>(&line) {
+                self.remember(entry, generator == GENERATOR);
+            }
+        }
+        Ok(())
+    }
+
+    fn remember(&mut self, entry: Entry, reusable: bool) {
+        self.earlier.entry(entry.number()).or_insert_with(|| Vec::with_capacity(1)).push(Earlier { entry, reusable });
+    }
+
+    fn earlier(&self, number: u32) -> impl Iterator<Item = &Earlier> {
+        self.earlier.get(&number).into_iter().flatten()
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn read(&self, number: u32) -> LevelFiles {
+        LevelFiles::read(self.path(), Naming::numbered(number))
+    }
+
+    /// The entry of the job's first try, if that is what is `present`. A retry depends on other levels, so it is
+    /// never reused.
+    pub fn reusable(&self, job: &Job, present: &Digests) -> Option<&Entry> {
+        let mut entries = self.earlier(job.level).filter(|earlier| earlier.reusable).map(|earlier| &earlier.entry);
+        entries.find(|entry| {
+            entry.retry == 0
+                && entry.result.status != Status::Failed
+                && entry.digests == *present
+                && entry.job() == *job
+        })
+    }
+
+    fn is_ours(&self, number: u32, present: &Digests, part: Part) -> bool {
+        present.get(part).is_none() || self.earlier(number).any(|earlier| earlier.entry.digests.agree(present, part))
+    }
+
+    /// Puts a level's files in the place of those `present`. If one of those is not as we wrote it, and neither
+    /// `forced` nor overwriting, it writes nothing and returns that file's name.
+    pub fn put(&self, made: &mut Made, present: &Digests, forced: bool) -> Result<Option<String>> {
+        let (entry, number) = (&made.entry, made.entry.number());
+        let Some(files) = &made.files else {
+            // The files of a level that now fails stay, as they may be its last good copy; and stay known as ours.
+            if Part::ALL.into_iter().all(|part| self.is_ours(number, present, part)) {
+                made.entry.digests = present.clone();
+            }
+            return Ok(None);
+        };
+        let changed: Vec<Part> = Part::ALL.into_iter().filter(|&part| !entry.digests.agree(present, part)).collect();
+        let edited = changed.iter().find(|&&part| !self.is_ours(number, present, part));
+        if let Some(&part) = edited.filter(|_| !forced && !self.overwrite) {
+            return Ok(Some(files.naming.file(part)));
+        }
+        if !changed.is_empty() || self.overwrite {
+            self.note(entry)?;
+        }
+        for part in changed {
+            let name = files.naming.file(part);
+            files.bytes(part).map_or_else(|| self.folder.remove(&name), |bytes| self.folder.write(&name, bytes))?;
+        }
+        Ok(None)
+    }
+
+    fn note(&self, entry: &Entry) -> Result<()> {
+        let path = self.path().join(&self.journal);
+        let append = || {
+            let line = format!("\n{}", serde_json::to_string(&(GENERATOR, entry))?);
+            File::options().create(true).append(true).open(&path)?.write_all(line.as_bytes())
+        };
+        append().map_err(|cause| store::write_error(&path, &cause))
+    }
+
+    /// Removes the levels that the recipe no longer has, and writes the manifest. Returns a file of each of those
+    /// levels that stays because it was edited.
+    pub fn finish(self, manifest: &Manifest) -> Result<Vec<String>> {
+        let mut kept = Vec::new();
+        if manifest.shard.is_none() {
+            for (&number, _) in self.earlier.range(manifest.level_count + 1..) {
+                let (present, naming) = (Digests::of(&self.read(number)), Naming::numbered(number));
+                match Part::ALL.into_iter().find(|&part| !self.overwrite && !self.is_ours(number, &present, part)) {
+                    Some(edited) => kept.push(naming.file(edited)),
+                    None => Part::ALL.into_iter().try_for_each(|part| self.folder.remove(&naming.file(part)))?,
+                }
+            }
+        }
+        manifest.save(&self.folder)?;
+        let superseded = self.superseded.iter().filter(|_| manifest.shard.is_none());
+        superseded.chain([&self.journal]).try_for_each(|name| self.folder.remove(name))?;
+        Ok(kept)
+    }
+}

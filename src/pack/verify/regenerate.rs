@@ -1,0 +1,149 @@
+//! `verify --regenerate`: builds a pack again in memory, and compares it with the folder.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::Checked;
+use crate::level::{Code, Finding, GENERATOR, LevelFiles, Part};
+use crate::pack::job::{Job, Made, Repeats};
+use crate::pack::manifest::{Digests, Manifest};
+use crate::pack::ordered::in_order;
+use crate::pack::{LevelReport, MANIFEST, Plan, Recipe, SUMMARY};
+use crate::text::Source;
+use crate::{ErrorKind, Kinds, Result};
+
+/// The recipe that a pack's folder may hold.
+const RECIPE: &str = "recipe.toml";
+
+const ADVICE: &str = "if the change is meant, run `levelsmith pack --overwrite`; to keep an edit, `pack --adopt`";
+
+/// A diff costs up to the square of its texts' lengths, and nobody reads a long one in a log.
+const DIFF_BYTES: usize = 256 << 10;
+const DIFF_LINES: usize = 40;
+
+/// The plan from the recipe that was named, else from the one in the folder, else from the manifest.
+pub(super) fn plan(
+    kinds: &Kinds,
+    folder: &Path,
+    named: Option<&Path>,
+    manifest: Option<&Manifest>,
+) -> Result<std::result::Result<Plan, Finding>> {
+    let allow_near_win = manifest.is_some_and(|manifest| manifest.allow_near_win);
+    let from = |path: &Path| Plan::new(kinds, &Recipe::read(path)?, allow_near_win);
+    let own = folder.join(RECIPE);
+    Ok(match (named, manifest) {
+        (Some(path), _) => Ok(from(path)?),
+        _ if own.is_file() => match from(&own) {
+            Err(error) if error.kind() == ErrorKind::NewerFormat => return Err(error),
+            planned => planned.map_err(|error| Finding::unreadable(RECIPE, &error)),
+        },
+        (None, Some(manifest)) => recorded_plan(manifest),
+        (None, None) => {
+            let message = "there is no recipe or manifest to regenerate these levels from; name one with --recipe";
+            Err(Finding::error(Code::MissingFile, RECIPE, message))
+        }
+    })
+}
+
+fn recorded_plan(manifest: &Manifest) -> std::result::Result<Plan, Finding> {
+    let mut plan = manifest.to_plan();
+    plan.head.generator = GENERATOR.to_string();
+    if crate::pack::plan::digest(&plan.jobs) != manifest.plan {
+        let message = "its seeds or options have been edited since the pack was built; run `levelsmith pack`";
+        return Err(Finding::error(Code::OutcomeChanged, MANIFEST, message));
+    }
+    Ok(plan)
+}
+
+/// Adds to `levels` what differs from the plan's result. If the folder is `whole` and no level differs, returns what
+/// differs in its manifest and summary.
+pub(super) fn compare(
+    kinds: &Kinds,
+    folder: &Path,
+    whole: bool,
+    plan: &Plan,
+    levels: &mut Vec<Checked>,
+    done: &(dyn Fn() + Sync),
+) -> Result<Vec<Finding>> {
+    let last = levels.iter().filter_map(|level| level.naming.number()).max().unwrap_or(0);
+    let jobs = &plan.jobs[..if whole { plan.jobs.len() } else { plan.jobs.len().min(last as usize) }];
+    let (mut manifest, mut repeats, mut findings) = (plan.head.head(), Repeats::default(), BTreeMap::new());
+    let work = |job: &Job| (job.make(kinds, 0, None), LevelFiles::read(folder, job.naming()));
+    in_order(jobs, work, |job, (made, stored)| {
+        let made = repeats.settle(kinds, job, made);
+        findings.insert(job.naming(), difference(&made, &stored));
+        manifest.levels.push(made.entry);
+        done();
+        Ok(ControlFlow::Continue(()))
+    })?;
+    for level in levels.iter_mut() {
+        let unplanned = || {
+            Some(Finding::error(Code::OutcomeChanged, level.naming.file(Part::Start), "the recipe has no such level"))
+        };
+        if let Some(finding) = findings.remove(&level.naming).unwrap_or_else(unplanned) {
+            level.report.add(finding);
+        }
+    }
+    if !whole {
+        return Ok(Vec::new());
+    }
+    for naming in findings.into_keys() {
+        let message = "the recipe has this level, and the folder does not; run `levelsmith pack`";
+        let mut level = Checked::absent(folder, naming);
+        level.report.add(Finding::error(Code::MissingFile, level.naming.file(Part::Start), message));
+        levels.push(level);
+    }
+    let all_well = levels.iter().map(|level| &level.report).all(|report: &LevelReport| report.ok);
+    Ok(if all_well { stale_records(folder, &manifest) } else { Vec::new() })
+}
+
+fn difference(made: &Made, stored: &LevelFiles) -> Option<Finding> {
+    let Some(fresh) = &made.files else {
+        let cause = made.entry.result.cause.as_deref().unwrap_or_default();
+        return Some(stored.finding(
+            Code::OutcomeChanged,
+            Part::Start,
+            format!("the recipe does not give this level: {cause}"),
+        ));
+    };
+    let digests = Digests::of(stored);
+    // A map shows a change more plainly than JSON does.
+    let by_clarity = [Part::StartMap, Part::Start, Part::SolutionMap, Part::Solution, Part::Definition];
+    let part = by_clarity.into_iter().find(|&part| !digests.agree(&made.entry.digests, part))?;
+    let text = |files: &LevelFiles| files.source(part).map(|source| source.text().to_string()).unwrap_or_default();
+    let finding = stored.finding(Code::OutcomeChanged, part, format!("the recipe gives other bytes; {ADVICE}"));
+    Some(with_short_diff(finding, &text(stored), &text(fresh)))
+}
+
+fn stale_records(folder: &Path, manifest: &Manifest) -> Vec<Finding> {
+    let stale = |name: &str, write: fn(&Manifest, &mut dyn std::io::Write) -> std::io::Result<()>| {
+        let mut fresh = Vec::new();
+        write(manifest, &mut fresh).ok()?;
+        let finding = |code, what: &str| Finding::error(code, name, format!("{what}; run `levelsmith pack`"));
+        let Ok(stored) = std::fs::read(folder.join(name)) else {
+            return Some(finding(Code::MissingFile, "the file is missing"));
+        };
+        if stored == fresh {
+            return None;
+        }
+        let stored = Source::decode(name, &stored).unwrap_or_else(|_| Source::new(name, ""));
+        let fresh = Source::decode(name, &fresh).ok()?;
+        let changed = finding(Code::OutcomeChanged, "the levels are as the recipe gives them, but this file is not");
+        (stored.text() != fresh.text()).then(|| with_short_diff(changed, stored.text(), fresh.text()))
+    };
+    [stale(MANIFEST, Manifest::write), stale(SUMMARY, Manifest::write_summary)].into_iter().flatten().collect()
+}
+
+fn with_short_diff(finding: Finding, stored: &str, actual: &str) -> Finding {
+    if stored.len().max(actual.len()) > DIFF_BYTES {
+        return finding;
+    }
+    let mut finding = finding.with_diff(stored, actual);
+    if let Some(diff) = &mut finding.diff
+        && let Some((end, _)) = diff.match_indices('\n').nth(DIFF_LINES)
+    {
+        diff.replace_range(end.., "\n...\n");
+    }
+    finding
+}
