@@ -6,6 +6,7 @@
 //! such candidates, and the best is proved once more from the bytes of its files.
 
 mod candidate;
+mod difficulty;
 mod exam;
 mod graph;
 mod needs;
@@ -16,6 +17,7 @@ mod search;
 mod shape;
 mod start;
 
+pub(crate) use difficulty::measure;
 pub use options::{Difficulty, Options, Progression};
 pub(crate) use start::scatter;
 
@@ -75,6 +77,9 @@ fn write(kept: &Kept<Examined>, plan: &Plan, request: &Request, tally: &Tally) -
     let (candidate, exam) = &kept.value;
     let mut figures = kept.figures.clone();
     figures.set("candidate_count", tally.tried as f64);
+    if plan.measure {
+        figures.merge(measure(&candidate.start, None, 0));
+    }
     let design = Design {
         start: &candidate.start,
         start_source: None,

@@ -11,7 +11,7 @@ use crate::seed::Stream;
 /// The costs of a tree edge that does not trade, at each end, and of a round that a need waits; an unmet need costs 1.
 /// Waiting counts a little so that routes stay short, and the win comes early.
 const CLOSED_EDGE: f64 = 0.5;
-const WAITING: f64 = 0.03;
+const WAITING: f64 = 0.1;
 /// One temperature serves throughout: anything from 0.2 to 0.6 takes as many moves.
 const TEMPERATURE: f64 = 0.3;
 
@@ -66,11 +66,15 @@ impl Needs {
         false
     }
 
-    /// Changes one need of a producer or of its neighbour, whatever the estimate says.
+    /// Changes a need of a producer and one of a neighbour, whatever the estimate says.
     pub fn shake(&mut self, cell: usize, random: &mut Stream) {
-        let cell = if random.below(2) == 0 { cell } else { self.neighbour(cell, random) };
-        let resource = self.slots()[self.neighbour(cell, random)][random.below(4)];
-        self.replace(cell, resource, random);
+        for cell in [cell, self.neighbour(cell, random)] {
+            // Most resources nearby are ones that it has already.
+            (0..16).find_map(|_| {
+                let resource = self.slots()[self.neighbour(cell, random)][random.below(4)];
+                self.replace(cell, resource, random)
+            });
+        }
     }
 
     /// Makes a producer need a resource that it is to get from a myco, and returns the slot.

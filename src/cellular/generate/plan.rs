@@ -1,7 +1,7 @@
 //! Options turned into the numbers of one level, with every default filled in and the impossible refused.
 
 use super::candidate::FIGURES;
-use super::{Difficulty, Options, Progression, shape};
+use super::{Difficulty, Options, Progression, difficulty, shape};
 use crate::cellular::fixture::{MOST_SLOTS, SHIPPING_SOURCE_RATE};
 use crate::cellular::{Engine, judge};
 use crate::search::Fitness;
@@ -75,7 +75,7 @@ impl Plan {
         engine.duration = setting("win-duration-ticks", options.win_duration_ticks, engine.duration)?;
         let alive_at_end = options.required_alive_ticks_at_end.max(options.shape_first_sustained_ticks).unwrap_or(0);
         let (attempts, winners) = if options.difficulty.is_some() { (2000, 1) } else { (64, 3) };
-        let figures = [&judge::FIGURES[..], &FIGURES].concat();
+        let figures = [&judge::FIGURES[..], &FIGURES, &difficulty::FIGURES].concat();
         let plan = Plan {
             level,
             contents: Contents::new(options, level)?,

@@ -5,7 +5,7 @@ use super::candidate::{Candidate, Draft};
 use super::exam::{Exam, Flaw};
 use super::graph::{self, Examined};
 use super::plan::Plan;
-use super::shape;
+use super::{difficulty, shape};
 use crate::level::Request;
 use crate::search::{Figures, Kept, Search, Tally, Ticket, Trial, Tried};
 use crate::seed::Stream;
@@ -89,6 +89,12 @@ impl<'a> Hunt<'a> {
         let mut figures = Figures::from([("need_attempt", place[0] as f64), ("candidate_index", place[1] as f64)]);
         figures.merge(candidate.figures());
         figures.merge(exam.figures.clone());
+        if exam.flaw.is_none() && self.plan.fitness.uses("random_win_share") {
+            figures.merge(difficulty::chance(&candidate.start, 0));
+        }
+        if exam.flaw.is_none() && self.plan.fitness.uses("solving_effort") {
+            figures.merge(difficulty::effort(&candidate.start, 0));
+        }
         match (exam.flaw, exam.closeness) {
             (None, _) => Trial::accepted((candidate, exam), self.plan.fitness.score(&figures), figures),
             (Some(flaw @ Flaw::StartWins), _) => Trial::near_miss(flaw.reason(), (candidate, exam), 0.0, figures),
