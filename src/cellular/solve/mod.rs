@@ -1,16 +1,137 @@
-//! Finds an arrangement of a Cellular start that wins as played.
+//! Finds an arrangement of a Cellular start that wins as played, or the fewest changes that make a design win.
+//!
+//! Three judges of rising cost guide the search: a wiring score, an estimate of what can reach whom, and the
+//! simulator, which alone says that a layout wins. `docs/cellular-solving.md` describes the method.
+//!
+//! ```
+//! use levelsmith::cellular::Fixture;
+//! use levelsmith::cellular::solve::{self, Status};
+//! use levelsmith::text::Source;
+//!
+//! let map = "A1 .. B1\n\nLegend:\nA1: a; produces A; needs B\nB1: b; produces B; needs A\n";
+//! let start = Fixture::read(&Source::new("pair.txt", map))?.value;
+//! let solution = solve::solve(&start, None, &solve::Options::default(), 1000)?;
+//! assert_eq!(solution.status, Status::Solved);
+//! # Ok::<(), levelsmith::Error>(())
+//! ```
 
-use super::Fixture;
-use crate::level::{Build, Request};
+mod anneal;
+mod board;
+mod exhaust;
+mod hint;
+mod options;
+mod proof;
+mod reach;
+mod referee;
+mod search;
+mod sketch;
+mod solution;
+mod steps;
+mod wiring;
+
+pub use hint::Hint;
+pub use options::Options;
+pub(crate) use search::effort;
+pub use solution::{Solution, Status};
+
+use self::referee::Referee;
+use self::search::{Attempts, Progress, Puzzle};
+use super::sim::Sim;
+use super::{Fixture, judge};
+use crate::level::{Build, Outcome, Request};
+use crate::search::{Tally, Watcher};
 use crate::text::Source;
 use crate::{Error, Result};
 
-/// Solves a hand-made start into a whole level.
-pub(crate) fn adopt(start: &Source, _request: &Request) -> Result<Build> {
-    Err(Error::input("not built yet").in_file(start.name()))
+/// The share of the budget, as a divisor, after which a small level is searched whole. Most are solved long before.
+const BEFORE_EXHAUSTING: u64 = 64;
+
+/// Searches for a live and robust solution, and settles for any that wins. The result is the same on any number of
+/// threads.
+pub fn solve(start: &Fixture, hint: Option<&Hint>, options: &Options, seed: u64) -> Result<Solution> {
+    solve_watched(start, hint, options, seed, None)
 }
 
-/// The moves that a blind search tries before its first win, or `None` if it has not won within `budget` moves.
-pub(crate) fn effort(_level: &Fixture, _seed: u64, _budget: u64) -> Option<u64> {
-    None
+fn solve_watched(
+    start: &Fixture,
+    hint: Option<&Hint>,
+    options: &Options,
+    seed: u64,
+    watcher: Option<Watcher>,
+) -> Result<Solution> {
+    let budget = options.budget(start)?;
+    let puzzle = Puzzle::new(start, options::ticks(start, options.solution_ticks)?);
+    let (standing, hinted) = (start.layout(), hint.map(|hint| &hint.layout[..]));
+    if hinted.is_some_and(|layout| layout.len() != standing.len() || layout.iter().any(|&tile| !start.is_open(tile))) {
+        return Err(Error::input("the hint was read for another start"));
+    }
+    let mut referee = Referee::new(start, puzzle.ticks);
+    let grade = referee.grade(&standing);
+    let mut progress = Progress { layout: standing.clone(), grade, work: 0, tally: Tally::default() };
+    let mut proof = proof::obstacle(&puzzle);
+    if proof.is_none() {
+        if let Some(layout) = hinted {
+            progress.offer(layout.to_vec(), referee.grade(layout));
+        }
+        let origin = hinted.or_else(|| puzzle.is_promising(&standing).then_some(&standing));
+        let attempts = Attempts { puzzle: &puzzle, seed, origin, watcher };
+        attempts.run(&mut progress, budget / BEFORE_EXHAUSTING);
+        if !progress.grade.is_perfect() {
+            proof = exhaust::search(&puzzle, &mut progress, budget);
+        }
+        if proof.is_none() {
+            attempts.run(&mut progress, budget);
+        }
+    }
+    Ok(conclude(&puzzle, progress, proof))
+}
+
+fn conclude(puzzle: &Puzzle, progress: Progress, proof: Option<String>) -> Solution {
+    let Progress { layout, grade, work, tally } = progress;
+    let (status, reason) = match proof {
+        _ if grade.wins() => (Status::Solved, None),
+        Some(proof) => (Status::Unsolvable, Some(proof)),
+        None => (Status::GaveUp, Some(format!("no win in {work} moves of work; a larger `max-work` may find one"))),
+    };
+    let start = puzzle.level;
+    let layout = if status == Status::Unsolvable { start.layout() } else { layout };
+    let moves = start.drags_to(&layout).unwrap_or_default();
+    let mut sim = Sim::entered(start, &layout, judge::entry_after(moves.len() as u32));
+    Solution {
+        status,
+        reason,
+        moves,
+        won_at_tick: sim.run_until_won(puzzle.ticks),
+        live: grade.live,
+        robust: grade.robust,
+        closeness: judge::closeness(&sim, start),
+        ticks: puzzle.ticks,
+        work,
+        measures: None,
+        arranged: start.arranged(&layout),
+        reloads: grade.reloads,
+        tally,
+    }
+}
+
+/// Solves a hand-made start into a whole level.
+pub(crate) fn adopt(source: &Source, request: &Request) -> Result<Build> {
+    let (start, options) = (Fixture::read(source)?.value, request.options.typed::<Options>()?);
+    let solved = solve_watched(&start, None, &options, request.seed, request.watcher);
+    let solution = solved.map_err(|error| error.in_file(source.name()))?;
+    let reason = solution.reason.as_deref().unwrap_or_default();
+    let outcome = match solution.status {
+        Status::Solved if solution.reloads => Outcome::Accepted(solution.level(source, request)?),
+        Status::Solved => Outcome::Failed("gave up: every solution found loses when its file is loaded".to_string()),
+        Status::Unsolvable => Outcome::Failed(format!("unsolvable: {reason}")),
+        Status::GaveUp => {
+            let lack = format!("gave up: {reason}; the best layout has a closeness of {}", solution.closeness);
+            if options.allow_near_win {
+                Outcome::NearWin(solution.level(source, request)?, lack)
+            } else {
+                Outcome::Failed(lack)
+            }
+        }
+    };
+    Ok(Build::new(outcome, solution.tally))
 }

@@ -1,0 +1,93 @@
+//! Reasons why no drags can win a level, found without trying any.
+//!
+//! Each is about layouts reached by dragging, which empties every slot. The start as it is loaded, with whatever its
+//! file put in the slots, is for the caller to try.
+
+use super::Puzzle;
+use super::board::Board;
+use super::reach::{Link, Slots, Trader};
+use crate::cellular::Fixture;
+use crate::grid::{Grid, Tile};
+
+/// Letting every cell trade with every other takes cubic time at worst.
+const MOST_CELLS_TO_POOL: usize = 400;
+
+/// The first reason found, as a clause.
+pub(super) fn obstacle(puzzle: &Puzzle) -> Option<String> {
+    let (level, traders) = (puzzle.level, &puzzle.reach.traders);
+    if level.required_cells.is_empty() {
+        return Some("no cell is required, and a circuit without one is never alive".to_string());
+    }
+    if level.width as usize * level.height as usize == level.rocks.len() + level.cells.len() {
+        return Some("the board has no empty tile, so no cell can move".to_string());
+    }
+    // A myco holds stock of whatever it picks, made or not.
+    let supply =
+        || if puzzle.mycos.is_empty() { unmade(level, traders).or_else(|| unpaid(level, traders)) } else { None };
+    inert(level, traders).or_else(supply).or_else(|| untradable(puzzle)).or_else(|| cramped(level))
+}
+
+fn inert(level: &Fixture, traders: &[Trader]) -> Option<String> {
+    let cell = traders.iter().position(|trader| trader.is_required && !trader.is_myco && trader.buys == 0)?;
+    Some(format!("`{}` is required but needs nothing, so it never reacts or glows", level.cells[cell].id))
+}
+
+fn unmade(level: &Fixture, traders: &[Trader]) -> Option<String> {
+    let mut is_made = vec![false; level.resources.len()];
+    traders.iter().flat_map(|trader| trader.resources_of(trader.makes)).for_each(|id| is_made[id] = true);
+    traders.iter().zip(&level.cells).find_map(|(trader, cell)| {
+        let resource = trader.resources_of(trader.vital).find(|&id| !is_made[id])?;
+        Some(format!("`{}` needs {}, which nobody makes", cell.id, level.resources[resource]))
+    })
+}
+
+/// The reach estimate on a board where every cell touches every other.
+fn unpaid(level: &Fixture, traders: &[Trader]) -> Option<String> {
+    if traders.len() > MOST_CELLS_TO_POOL {
+        return None;
+    }
+    let pairs = (0..traders.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let links: Vec<_> = pairs.filter_map(|(a, b)| Some((a, b, Link::between(&traders[a], &traders[b])?))).collect();
+    let mut held: Vec<Slots> = traders.iter().map(|trader| trader.makes).collect();
+    let mut before = Vec::new();
+    while before != held {
+        before.clone_from(&held);
+        for &(a, b, link) in &links {
+            let (first, second) = link.pool(held[a], held[b]).unwrap_or_default();
+            held[a] |= first;
+            held[b] |= second;
+        }
+    }
+    traders.iter().zip(&level.cells).zip(held).find_map(|((trader, cell), held)| {
+        let resource = &level.resources[trader.resources_of(trader.vital & !held).next()?];
+        Some(format!("`{}` needs {resource}, and no chain of swaps could bring it there from any layout", cell.id))
+    })
+}
+
+/// A swap takes two slots for the resource. A myco can supply one, but picks only what some other cell has.
+fn untradable(puzzle: &Puzzle) -> Option<String> {
+    let mut holders = vec![usize::from(!puzzle.mycos.is_empty()); puzzle.level.resources.len()];
+    puzzle.reach.traders.iter().flat_map(|trader| &trader.resources).for_each(|&id| holders[id as usize] += 1);
+    let name = &puzzle.level.resources[*puzzle.level.required_resources.iter().find(|&&id| holders[id] < 2)?];
+    Some(format!("{name} is required to change hands, but no two cells can hold it"))
+}
+
+fn cramped(level: &Fixture) -> Option<String> {
+    let required = Trader::all(level).iter().filter(|trader| trader.is_required).count();
+    let (board, mut seen) = (Board::new(level), Grid::new(level.width, level.height, false));
+    let mut largest = 0;
+    for first in seen.tiles() {
+        let (mut stack, mut size): (Vec<Tile>, usize) = (vec![first], 0);
+        while let Some(tile) = stack.pop() {
+            if board.is_open(tile) && !std::mem::replace(&mut seen[tile], true) {
+                size += 1;
+                stack.extend(tile.neighbours());
+            }
+            if size >= required {
+                return None;
+            }
+        }
+        largest = largest.max(size);
+    }
+    Some(format!("{required} cells must form one group, and the rocks leave no area of more than {largest} tiles"))
+}

@@ -1,0 +1,223 @@
+//! What could reach whom after a drag, at best.
+//!
+//! Each cell starts with what its sources make, and a myco gives its neighbours anything. Two neighbours pool the
+//! resources that both have slots for, once each holds one and they hold two between them. The real run can only do
+//! worse, so a layout that falls short here loses: the searches skip its simulation, and the proofs rest on it.
+
+use arrayvec::ArrayVec;
+
+use super::board::Board;
+use crate::cellular::{Cell, Fixture, Role};
+use crate::grid::Direction;
+
+/// A set of one cell's slots, a bit for each.
+pub(super) type Slots = u8;
+
+const ALL_SLOTS: Slots = 0b1111;
+
+/// What trade sees of a cell. A myco has no slots here, since it picks its own.
+#[derive(Clone, Debug)]
+pub(super) struct Trader {
+    /// The resource of each slot.
+    pub resources: ArrayVec<u32, 4>,
+    /// The slots that a source fills.
+    pub makes: Slots,
+    /// The slots that it buys for.
+    pub buys: Slots,
+    /// The slots that must be filled for the level to be won.
+    pub vital: Slots,
+    pub is_myco: bool,
+    pub is_required: bool,
+}
+
+impl Trader {
+    pub fn all(level: &Fixture) -> Vec<Trader> {
+        let mut required = vec![false; level.cells.len()];
+        level.required_cells.iter().for_each(|&cell| required[cell] = true);
+        level.cells.iter().zip(required).map(|(cell, is_required)| Trader::new(cell, is_required)).collect()
+    }
+
+    fn new(cell: &Cell, is_required: bool) -> Trader {
+        let is_myco = cell.is_myco();
+        let mut trader = Trader { resources: ArrayVec::new(), makes: 0, buys: 0, vital: 0, is_myco, is_required };
+        for (index, slot) in cell.slots.iter().enumerate().filter(|_| !is_myco) {
+            trader.resources.push(slot.resource as u32);
+            trader.makes |= Slots::from(cell.sources.iter().any(|source| source.resource == slot.resource)) << index;
+            trader.buys |= Slots::from(slot.role == Role::Need) << index;
+            trader.vital |= Slots::from(is_required && slot.role != Role::AcceptOnly) << index;
+        }
+        trader
+    }
+
+    /// The resources of some of its slots.
+    pub fn resources_of(&self, slots: Slots) -> impl Iterator<Item = usize> + '_ {
+        let chosen = self.resources.iter().enumerate().filter(move |(slot, _)| slots >> slot & 1 != 0);
+        chosen.map(|(_, &resource)| resource as usize)
+    }
+}
+
+/// The slots that two cells have in common, as tables that turn any set of one's slots into the other's.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Link {
+    inward: u64,
+    outward: u64,
+}
+
+impl Link {
+    /// `None` if the two could never swap: that takes two common resources, and a buyer for one.
+    #[inline]
+    pub fn between(own: &Trader, other: &Trader) -> Option<Link> {
+        /// For each slot, a 1 in the table entries of the sets that hold it.
+        const SETS_WITH: [u64; 4] =
+            [0x1010_1010_1010_1010, 0x1100_1100_1100_1100, 0x1111_0000_1111_0000, 0x1111_1111_0000_0000];
+        let mut link = Link::default();
+        for (i, mine) in own.resources.iter().enumerate() {
+            for (j, theirs) in other.resources.iter().enumerate() {
+                link.inward |= u64::from(mine == theirs) * (SETS_WITH[j] << i);
+                link.outward |= u64::from(mine == theirs) * (SETS_WITH[i] << j);
+            }
+        }
+        let common = link.as_own(ALL_SLOTS);
+        (has_two(common) && (own.buys & common) | link.as_own(other.buys) != 0).then_some(link)
+    }
+
+    fn reversed(self) -> Link {
+        Link { inward: self.outward, outward: self.inward }
+    }
+
+    #[inline]
+    fn as_own(self, theirs: Slots) -> Slots {
+        (self.inward >> (4 * theirs)) as Slots & ALL_SLOTS
+    }
+
+    /// What the two pool when they hold these, in the slots of each; `None` while they cannot swap.
+    #[inline]
+    pub fn pool(self, own: Slots, other: Slots) -> Option<(Slots, Slots)> {
+        let (offered, taken) = (own & self.as_own(ALL_SLOTS), self.as_own(other));
+        let pooled = offered | taken;
+        (offered != 0 && taken != 0 && has_two(pooled)).then(|| (pooled, self.reversed().as_own(pooled)))
+    }
+}
+
+#[inline]
+fn has_two(slots: Slots) -> bool {
+    slots & slots.wrapping_sub(1) != 0
+}
+
+/// The estimate, with its buffers.
+#[derive(Clone)]
+pub(super) struct Reach {
+    pub traders: Vec<Trader>,
+    /// The required resources; none if there is a myco, which could be the other party to any swap.
+    to_trade: Vec<usize>,
+    links: Vec<ArrayVec<(u32, Link), 4>>,
+    held: Vec<Slots>,
+    traded: Vec<bool>,
+    grouped: Vec<bool>,
+    stack: Vec<usize>,
+}
+
+impl Reach {
+    pub fn new(level: &Fixture) -> Reach {
+        let cells = level.cells.len();
+        let has_mycos = level.cells.iter().any(Cell::is_myco);
+        Reach {
+            traders: Trader::all(level),
+            to_trade: if has_mycos { Vec::new() } else { level.required_resources.clone() },
+            links: vec![ArrayVec::new(); cells],
+            held: vec![0; cells],
+            traded: vec![false; level.resources.len()],
+            grouped: vec![false; cells],
+            stack: Vec::new(),
+        }
+    }
+
+    /// The work of one estimate, in annealing moves of the same cost.
+    pub fn work(&self) -> u64 {
+        1 + self.traders.len() as u64 / 4
+    }
+
+    /// The vital slots that nothing reaches, the required resources that cannot change hands, and the groups of
+    /// required cells beyond the first. A layout can win only if this is 0.
+    pub fn shortfall(&mut self, board: &Board) -> u32 {
+        self.link(board);
+        self.spread();
+        let starved: u32 = (0..self.traders.len()).map(|cell| self.lacking(cell).count_ones()).sum();
+        let groups = self.count_groups(board);
+        starved + groups.saturating_sub(1) + self.to_trade.iter().filter(|&&id| !self.traded[id]).count() as u32
+    }
+
+    /// The vital slots of a cell that the last estimate left empty.
+    pub fn lacking(&self, cell: usize) -> Slots {
+        self.traders[cell].vital & !self.held[cell]
+    }
+
+    fn link(&mut self, board: &Board) {
+        for (cell, trader) in self.traders.iter().enumerate() {
+            self.links[cell].clear();
+            self.held[cell] = trader.makes;
+        }
+        for (cell, (own, &tile)) in self.traders.iter().zip(board.layout()).enumerate() {
+            for next in [Direction::Right, Direction::Down].into_iter().filter_map(|way| board.cell_at(tile.step(way)))
+            {
+                let other = &self.traders[next];
+                if own.is_myco || other.is_myco {
+                    (self.held[cell], self.held[next]) = (ALL_SLOTS, ALL_SLOTS);
+                } else if let Some(link) = Link::between(own, other) {
+                    self.links[cell].push((next as u32, link));
+                    self.links[next].push((cell as u32, link.reversed()));
+                }
+            }
+        }
+    }
+
+    fn spread(&mut self) {
+        self.stack.extend(0..self.traders.len());
+        while let Some(cell) = self.stack.pop() {
+            for &(next, link) in &self.links[cell] {
+                let Some((own, other)) = link.pool(self.held[cell], self.held[next as usize]) else { continue };
+                for (gainer, pooled) in [(cell, own), (next as usize, other)] {
+                    if pooled & !self.held[gainer] != 0 {
+                        self.held[gainer] |= pooled;
+                        self.stack.push(gainer);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Counts the groups that hold a required cell, and notes what changes hands in any group.
+    fn count_groups(&mut self, board: &Board) -> u32 {
+        self.grouped.fill(false);
+        self.traded.fill(false);
+        let mut groups = 0;
+        for first in 0..self.traders.len() {
+            let mut matters = false;
+            self.stack.push(first);
+            while let Some(cell) = self.stack.pop() {
+                if !std::mem::replace(&mut self.grouped[cell], true) {
+                    matters |= self.traders[cell].is_required;
+                    self.visit_partners(board, cell);
+                }
+            }
+            groups += u32::from(matters);
+        }
+        groups
+    }
+
+    fn visit_partners(&mut self, board: &Board, cell: usize) {
+        let own = &self.traders[cell];
+        let mut swapped = 0;
+        for &(next, link) in &self.links[cell] {
+            if let Some((pooled, _)) = link.pool(self.held[cell], self.held[next as usize]) {
+                swapped |= pooled;
+                self.stack.push(next as usize);
+            }
+        }
+        own.resources_of(swapped).for_each(|resource| self.traded[resource] = true);
+        if self.to_trade.is_empty() {
+            let relays = |&next: &usize| own.is_myco || self.traders[next].is_myco;
+            self.stack.extend(board.around(board.layout()[cell]).filter(relays));
+        }
+    }
+}

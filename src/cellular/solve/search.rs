@@ -1,0 +1,152 @@
+//! Attempts, ever longer, until one is live and robust or the budget is spent.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::anneal::{Annealer, Plan, knob};
+use super::board::Board;
+use super::reach::Reach;
+use super::referee::{Check, Grade};
+use super::sketch::Sketch;
+use super::wiring::Nets;
+use crate::cellular::Fixture;
+use crate::cellular::judge::DEFAULT_TICKS;
+use crate::grid::Tile;
+use crate::search::{Figures, Search, Tally, Trial, Tried, Watcher};
+use crate::seed::Stream;
+
+/// Attempts between looks at the budget. It is fixed, so that the threads do not decide where a search ends.
+const WAVE: u64 = 8;
+
+/// A level, and the tables that all attempts at it share.
+pub(super) struct Puzzle<'a> {
+    pub level: &'a Fixture,
+    pub ticks: u32,
+    pub reach: Reach,
+    pub nets: Nets,
+    pub mycos: Vec<u32>,
+    sketch: OnceLock<Option<Sketch>>,
+}
+
+impl<'a> Puzzle<'a> {
+    pub fn new(level: &'a Fixture, ticks: u32) -> Puzzle<'a> {
+        let reach = Reach::new(level);
+        let nets = Nets::new(&reach.traders, level.resources.len());
+        let mycos = (0..).zip(&level.cells).filter(|(_, cell)| cell.is_myco()).map(|(index, _)| index).collect();
+        Puzzle { level, ticks, reach, nets, mycos, sketch: OnceLock::new() }
+    }
+
+    pub fn sketch(&self) -> Option<&Sketch> {
+        self.sketch.get_or_init(|| Sketch::new(&self.reach.traders, self.level.resources.len())).as_ref()
+    }
+
+    /// The first stage's work in an attempt. Easy levels fall to short ones, and past the longest, more attempts
+    /// do better than longer ones.
+    fn length(&self, index: u64) -> u64 {
+        let cells = self.level.cells.len() as u64;
+        cells * cells * (index.min(100) + 1).pow(2).min(knob(11, 200.0) as u64) * self.nets.work()
+    }
+
+    /// Whether a layout is near enough to a win that mending it beats starting afresh.
+    pub fn is_promising(&self, layout: &[Tile]) -> bool {
+        let mut board = Board::new(self.level);
+        board.arrange(layout);
+        self.reach.clone().shortfall(&board) as usize <= layout.len()
+    }
+}
+
+/// A search in progress: the best layout so far, and what it has cost.
+pub(super) struct Progress {
+    pub layout: Vec<Tile>,
+    pub grade: Grade,
+    pub work: u64,
+    pub tally: Tally,
+}
+
+impl Progress {
+    /// Keeps a layout if it is better than any before.
+    pub fn offer(&mut self, layout: Vec<Tile>, grade: Grade) {
+        if grade > self.grade {
+            (self.layout, self.grade) = (layout, grade);
+        }
+    }
+}
+
+/// How to search.
+#[derive(Clone, Copy)]
+pub(super) struct Attempts<'a> {
+    pub puzzle: &'a Puzzle<'a>,
+    pub seed: u64,
+    /// A layout that every other attempt sets out from.
+    pub origin: Option<&'a [Tile]>,
+    pub watcher: Option<Watcher<'a>>,
+}
+
+impl Attempts<'_> {
+    /// Goes on until the best layout is perfect, or the work has come to `budget`.
+    pub fn run(&self, progress: &mut Progress, budget: u64) {
+        while !progress.grade.is_perfect() && progress.work < budget {
+            let (first, longest) = (progress.tally.tried, (budget - progress.work).div_ceil(2 * WAVE));
+            let renumbered = |tried: &Tried| {
+                self.watcher.inspect(|watcher| watcher(&Tried { index: first + tried.index, ..*tried }));
+            };
+            let spent = [const { AtomicU64::new(0) }; WAVE as usize];
+            let wave = Search::new(WAVE).wanted(1).watched(Some(&renumbered)).run_with(
+                || Annealer::new(self.puzzle),
+                |annealer, ticket| {
+                    let before = annealer.work();
+                    let trial = self.attempt(annealer, first + ticket.index(), longest, &|| ticket.is_moot());
+                    spent[ticket.index() as usize].store(annealer.work() - before, Relaxed);
+                    trial
+                },
+            );
+            progress.work += spent[..wave.tally.tried as usize].iter().map(|work| work.load(Relaxed)).sum::<u64>();
+            progress.tally.add(&wave.tally);
+            if let Some(kept) = wave.best.or(wave.nearest) {
+                progress.offer(kept.value.0, kept.value.1);
+            }
+        }
+    }
+
+    fn attempt(
+        &self,
+        annealer: &mut Annealer,
+        index: u64,
+        longest: u64,
+        is_moot: &dyn Fn() -> bool,
+    ) -> Trial<(Vec<Tile>, Grade)> {
+        let mut checks = Check::all(self.puzzle.level);
+        // Some levels have no live solution, and a robust one is still worth having.
+        if index % WAVE == WAVE - 1 {
+            checks[2..].rotate_left(1);
+        }
+        let origin = self.origin.filter(|_| index.is_multiple_of(2));
+        let length = self.puzzle.length(if origin.is_some() { index + 4 } else { index }).min(longest);
+        let plan = Plan { index, length, origin, checks: &checks, is_moot };
+        let layout = annealer.attempt(&plan, &mut Stream::new(self.seed, "solve", index)).layout;
+        let grade = annealer.referee.grade(&layout);
+        let flaw = [(grade.wins(), "loses"), (grade.live, "not-live"), (grade.robust, "not-robust")];
+        match flaw.into_iter().find(|(passes, _)| !passes) {
+            None => Trial::accepted((layout, grade), grade.score(), Figures::default()),
+            Some((_, reason)) => Trial::near_miss(reason, (layout, grade), grade.score(), Figures::default()),
+        }
+    }
+}
+
+/// The work, in annealing moves, that a blind search on one thread does up to its first win as played, or `None` if
+/// that is more than `budget`.
+pub(crate) fn effort(level: &Fixture, seed: u64, budget: u64) -> Option<u64> {
+    let puzzle = Puzzle::new(level, DEFAULT_TICKS.max(level.deadline()));
+    if super::proof::obstacle(&puzzle).is_some() {
+        return None;
+    }
+    let mut annealer = Annealer::new(&puzzle);
+    for index in 0.. {
+        let length = puzzle.length(index).min(budget.checked_sub(annealer.work())?);
+        let plan = Plan { index, length, origin: None, checks: &[Check::Played(0)], is_moot: &|| false };
+        if annealer.attempt(&plan, &mut Stream::new(seed, "solve", index)).passed_all {
+            break;
+        }
+    }
+    Some(annealer.work()).filter(|&work| work <= budget)
+}

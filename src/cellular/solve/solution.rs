@@ -1,0 +1,144 @@
+//! What solving came to: for scripts, for people, and as a level's files.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::Result;
+use crate::cellular::files::Design;
+use crate::cellular::{Drag, Fixture};
+use crate::level::{Level, Request};
+use crate::search::{Figures, Tally};
+use crate::text::Source;
+
+/// The three verdicts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// The moves win as played.
+    Solved,
+    /// It is proven that no moves do.
+    Unsolvable,
+    /// The budget ran out, and nothing is proven.
+    GaveUp,
+}
+
+/// The result of [`solve`](super::solve). It displays as a report.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Solution {
+    /// The verdict.
+    pub status: Status,
+    /// Unless it is solved: the proof, or the budget that ran out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The fewest drags from the start to the solution or, on giving up, to the best layout found.
+    pub moves: Vec<Drag>,
+    /// The tick on which those drags win.
+    pub won_at_tick: Option<u32>,
+    /// Whether every required producer still reacts between ticks 100 and 200.
+    pub live: bool,
+    /// Whether it also wins after up to 15 further drags, and when the start file is loaded with its positions.
+    pub robust: bool,
+    /// 1 for a win; else how near the layout comes, from 0.
+    pub closeness: f64,
+    /// The ticks that runs were judged over.
+    pub ticks: u32,
+    /// The work done, in annealing moves.
+    pub work: u64,
+    /// How hard the level is, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measures: Option<Figures>,
+    /// The level after the moves.
+    #[serde(skip)]
+    pub arranged: Fixture,
+    #[serde(skip)]
+    pub(super) reloads: bool,
+    #[serde(skip)]
+    pub(super) tally: Tally,
+}
+
+impl Solution {
+    /// What a designer should know about a solution that wins.
+    pub fn warnings(&self) -> Vec<String> {
+        let warnings = [
+            (self.moves.is_empty(), "the start wins as it stands"),
+            (!self.live, "the solution is not live: a producer stops reacting by tick 100"),
+            (!self.reloads, "the solution is not robust: it loses when the start file is loaded with its positions"),
+            (self.reloads && !self.robust, "the solution is not robust: it can lose after further drags"),
+        ];
+        let due = warnings.into_iter().filter(|&(applies, _)| applies && self.status == Status::Solved);
+        due.map(|(_, warning)| warning.to_string()).collect()
+    }
+
+    /// The files of the level whose start was read from `source`; a pending near-win unless it is solved.
+    pub fn level(&self, source: &Source, request: &Request) -> Result<Level> {
+        let start = Fixture::read(source)?.value;
+        let layout =
+            start.layout_of(&self.arranged).map_err(|_| source.fault("this is not the start that was solved"))?;
+        let mut figures = self.measures.clone().unwrap_or_default();
+        figures.set("robust", f64::from(self.robust));
+        figures.set("solver_work", self.work as f64);
+        figures.set("candidate_count", self.tally.tried as f64);
+        let design = Design {
+            start: &start,
+            start_source: Some(source),
+            layout: &layout,
+            ticks: self.ticks,
+            title: title(&start),
+            figures,
+            near_win: (self.status != Status::Solved).then_some(self.closeness),
+        };
+        let (mut level, proof) = design.level(request)?;
+        level.warnings.extend(self.warnings());
+        if proof.start_wins && !self.moves.is_empty() {
+            level.warnings.push("the start wins as it stands".to_string());
+        }
+        Ok(level)
+    }
+}
+
+/// The definition's line for people.
+pub(super) fn title(start: &Fixture) -> String {
+    format!("Hand-made level of {} and {}", count(start.cells.len(), "cell"), count(start.resources.len(), "resource"))
+}
+
+pub(super) fn count(number: usize, thing: &str) -> String {
+    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A level's map without its legend, unless the board is too wide or tall to read on a screen.
+pub(super) fn board_rows(level: &Fixture) -> String {
+    const LARGEST_SIDE: i32 = 64;
+    if level.width.max(level.height) > LARGEST_SIDE {
+        return String::new();
+    }
+    level.to_map().lines().take_while(|row| !row.is_empty()).flat_map(|row| [row, "\n"]).collect()
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (reason, drags) = (self.reason.as_deref().unwrap_or_default(), count(self.moves.len(), "drag"));
+        let not = |holds: bool| if holds { "" } else { "not " };
+        match (self.status, self.won_at_tick) {
+            (Status::Unsolvable, _) => return writeln!(f, "Unsolvable: {reason}."),
+            (_, Some(tick)) => {
+                let (live, robust) = (not(self.live), not(self.robust));
+                writeln!(f, "Solved in {drags}: it wins at tick {tick}, and is {live}live and {robust}robust.")?;
+            }
+            (_, None) => {
+                writeln!(f, "Gave up: {reason}.")?;
+                writeln!(f, "The best layout found takes {drags} and loses, with a closeness of {}.", self.closeness)?;
+            }
+        }
+        write!(f, "\n{}", board_rows(&self.arranged))?;
+        if !self.moves.is_empty() {
+            writeln!(f)?;
+        }
+        for (number, drag) in (1..).zip(&self.moves) {
+            writeln!(f, "{number:>3}. {} to {}", drag.cell_id, drag.tile())?;
+        }
+        self.measures.iter().try_for_each(|measures| write!(f, "\n{measures}"))
+    }
+}

@@ -1,0 +1,74 @@
+//! The random steps that annealing tries. Nearly all bring a cell beside one that it could trade with.
+
+use super::Puzzle;
+use super::board::{Board, LONGEST_STEP, Step};
+use super::sketch::random_tile;
+use crate::grid::{Direction, Tile};
+use crate::seed::Stream;
+
+/// A step for any cell; `None` if the draw leads nowhere.
+pub(super) fn anywhere(puzzle: &Puzzle, board: &Board, stream: &mut Stream) -> Option<Step> {
+    let cell = stream.below(board.layout().len());
+    for_cell(puzzle, board, cell, stream)
+}
+
+/// A step that bears on one of the cells at fault: it moves, gains a neighbour, or loses one.
+pub(super) fn around(puzzle: &Puzzle, board: &Board, culprits: &[usize], stream: &mut Stream) -> Option<Step> {
+    let Some(&culprit) = stream.pick(culprits) else { return anywhere(puzzle, board, stream) };
+    let next = board.layout()[culprit].step(direction(stream));
+    match stream.below(4) {
+        0 => for_cell(puzzle, board, culprit, stream),
+        1 => put(board, companion(puzzle, culprit, stream), next, stream),
+        2 => for_cell(puzzle, board, board.cell_at(next)?, stream),
+        _ => anywhere(puzzle, board, stream),
+    }
+}
+
+fn for_cell(puzzle: &Puzzle, board: &Board, cell: usize, stream: &mut Stream) -> Option<Step> {
+    // Now and then a cell must get out of everyone's way, or over a wall.
+    let target = match stream.below(64) {
+        0 => random_tile(puzzle.level, stream),
+        _ => board.layout()[companion(puzzle, cell, stream)].step(direction(stream)),
+    };
+    put(board, cell, target, stream)
+}
+
+/// A cell that this one might like to stand beside.
+fn companion(puzzle: &Puzzle, cell: usize, stream: &mut Stream) -> usize {
+    let liked = match stream.below(16) {
+        0 => None,
+        1..=2 if !puzzle.mycos.is_empty() => stream.pick(&puzzle.mycos),
+        _ => stream.pick(puzzle.nets.partners(cell)),
+    };
+    liked.map_or_else(|| stream.below(puzzle.level.cells.len()), |&other| other as usize)
+}
+
+/// Puts a cell on a tile. Whoever stands there changes places with it or is pushed on, with the row behind, which
+/// keeps that row's links.
+fn put(board: &Board, cell: usize, target: Tile, stream: &mut Stream) -> Option<Step> {
+    let from = board.layout()[cell];
+    if from == target || !board.is_open(target) {
+        return None;
+    }
+    if board.is_empty(target) || stream.below(5) < 3 {
+        return Some(Step::from_iter([(from, target)]));
+    }
+    let way = direction(stream);
+    let row = std::iter::successors(Some(target), |tile| Some(tile.step(way))).take(LONGEST_STEP);
+    let mut step = Step::new();
+    for tile in row.take_while(|&tile| board.is_open(tile)) {
+        if tile == from {
+            return Some(step);
+        }
+        // The cell in hand is put down, and the one that stood there is picked up.
+        step.push((from, tile));
+        if board.is_empty(tile) {
+            return Some(step);
+        }
+    }
+    None
+}
+
+fn direction(stream: &mut Stream) -> Direction {
+    Direction::ALL[stream.below(4)]
+}

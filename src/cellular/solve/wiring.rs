@@ -1,0 +1,275 @@
+//! A layout scored as a wiring problem, which tells a near miss from a far one.
+//!
+//! A resource moves only through cells that have a slot for it, so those cells (its *net*) must touch in a tree that
+//! grows from its makers. The score is the price of the cheapest such tree, where a link is free between neighbours
+//! that can swap, and dearer the further apart they stand:
+//!
+//! ```text
+//! A B . . C     the net of A: A-B is free, and B-C is a gap of three steps
+//! ```
+//!
+//! Counting starved cells instead gives a search nothing to follow, since one gap starves many and a gap of two
+//! steps looks like one of ten. A step changes the nets of the cells that it moves and no others, so it is scored
+//! in constant time.
+
+use arrayvec::ArrayVec;
+
+use super::board::Board;
+use super::reach::{Link, Trader};
+use crate::grid::Tile;
+
+/// The price of the smallest gap. Temperatures are in this unit too.
+pub(super) const GAP: i32 = 10;
+
+/// The price of each further step of a gap. Steeper, and the layout freezes before neighbours are sorted out.
+const STRETCH: i32 = 4;
+
+/// The price of a cell that no tree can reach, and so of the widest gap.
+const CUT_OFF: i32 = GAP + 10 * STRETCH;
+
+/// The price of leaving it to a myco, which may or may not pick the resource.
+const RELAYED: i32 = 6;
+
+/// The members of a net fit one word. A resource that more cells hold is everywhere anyway, and is not scored.
+const LARGEST_NET: usize = 64;
+
+struct Net {
+    members: Vec<u32>,
+    /// For each member, those that it can swap with.
+    partners: Vec<u64>,
+    makers: u64,
+    /// The members that the level cannot be won without supplying.
+    vital: u64,
+}
+
+/// The nets of a level.
+pub(super) struct Nets {
+    nets: Vec<Net>,
+    of_cell: Vec<ArrayVec<u32, 4>>,
+    /// For each cell, those that it can swap with, once for each resource that they have in common.
+    partners: Vec<Vec<u32>>,
+    is_myco: Vec<bool>,
+    has_mycos: bool,
+}
+
+impl Nets {
+    pub fn new(traders: &[Trader], resources: usize) -> Nets {
+        let mut holders = vec![Vec::new(); resources];
+        for (cell, trader) in traders.iter().enumerate() {
+            trader.resources.iter().enumerate().for_each(|(slot, &id)| holders[id as usize].push((cell, slot)));
+        }
+        let is_myco: Vec<bool> = traders.iter().map(|trader| trader.is_myco).collect();
+        let mut nets = Nets {
+            nets: Vec::new(),
+            of_cell: vec![ArrayVec::new(); traders.len()],
+            partners: vec![Vec::new(); traders.len()],
+            has_mycos: is_myco.contains(&true),
+            is_myco,
+        };
+        for holders in holders.iter().filter(|holders| holders.len() <= LARGEST_NET) {
+            nets.add(traders, holders);
+        }
+        nets
+    }
+
+    fn add(&mut self, traders: &[Trader], holders: &[(usize, usize)]) {
+        let mut net = Net { members: Vec::new(), partners: vec![0; holders.len()], makers: 0, vital: 0 };
+        for (member, &(cell, slot)) in holders.iter().enumerate() {
+            self.of_cell[cell].push(self.nets.len() as u32);
+            net.members.push(cell as u32);
+            net.makers |= u64::from(traders[cell].makes >> slot & 1) << member;
+            net.vital |= u64::from(traders[cell].vital >> slot & 1) << member;
+            for (other, &(partner, _)) in holders.iter().enumerate() {
+                if other != member && Link::between(&traders[cell], &traders[partner]).is_some() {
+                    net.partners[member] |= 1 << other;
+                    self.partners[cell].push(partner as u32);
+                }
+            }
+        }
+        self.nets.push(net);
+    }
+
+    pub fn partners(&self, cell: usize) -> &[u32] {
+        &self.partners[cell]
+    }
+
+    /// Whether moving this cell could close a gap in this net.
+    pub fn bears_on(&self, cell: usize, net: u32) -> bool {
+        self.is_myco[cell] || self.of_cell[cell].contains(&net)
+    }
+
+    /// The work of scoring a step, which is 1 where a resource is made once and needed a few times.
+    pub fn work(&self) -> u64 {
+        let members: usize = self.nets.iter().map(|net| net.members.len()).sum();
+        (members / self.nets.len().max(1) / 4).max(1) as u64
+    }
+}
+
+/// The price of one net.
+#[derive(Clone, Copy, Debug, Default)]
+struct Price {
+    total: i32,
+    /// Whether a vital member is beyond the reach of makers and mycos alike.
+    is_broken: bool,
+}
+
+impl Net {
+    /// Prim's algorithm from the makers, where members that join for nothing skip the search for the cheapest.
+    fn price(&self, layout: &[Tile], by_myco: &[bool]) -> Price {
+        let mut offers = [CUT_OFF as u8; LARGEST_NET];
+        let (mut waiting, mut joining) = (!self.makers & (u64::MAX >> (64 - self.members.len())), self.makers);
+        let mut price = Price::default();
+        loop {
+            while joining != 0 && waiting & self.vital != 0 {
+                let member = joining.trailing_zeros() as usize;
+                joining &= joining - 1;
+                let tile = layout[self.members[member] as usize];
+                for other in bits(self.partners[member] & waiting) {
+                    let there = layout[self.members[other] as usize];
+                    let steps = (tile.x - there.x).abs() + (tile.y - there.y).abs();
+                    joining |= u64::from(steps == 1) << other;
+                    offers[other] = i32::from(offers[other]).min(GAP + STRETCH * (steps - 2)) as u8;
+                }
+                waiting &= !joining;
+            }
+            if waiting & self.vital == 0 {
+                return price;
+            }
+            let offer =
+                |member: usize| if by_myco[self.members[member] as usize] { RELAYED } else { offers[member].into() };
+            let cheapest = bits(waiting).fold(i32::MAX, |least, member| least.min(offer(member) << 6 | member as i32));
+            price.total += cheapest >> 6;
+            price.is_broken |= cheapest >> 6 >= GAP;
+            joining = 1 << (cheapest & 63);
+            waiting &= !joining;
+        }
+    }
+}
+
+fn bits(mut set: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        bit
+    })
+}
+
+/// A board and its score, kept in step. One step at a time is on trial, until it is kept or undone.
+pub(super) struct Wiring<'a> {
+    nets: &'a Nets,
+    board: Board,
+    by_myco: Vec<bool>,
+    prices: Vec<Price>,
+    total: i32,
+    /// What the step on trial changed: nets with their old prices, and cells that gained or lost a myco.
+    repriced: Vec<(u32, Price)>,
+    flipped: Vec<usize>,
+    is_repriced: Vec<bool>,
+}
+
+impl<'a> Wiring<'a> {
+    pub fn new(nets: &'a Nets, board: Board) -> Wiring<'a> {
+        Wiring {
+            nets,
+            board,
+            by_myco: vec![false; nets.of_cell.len()],
+            prices: vec![Price::default(); nets.nets.len()],
+            total: 0,
+            repriced: Vec::new(),
+            flipped: Vec::new(),
+            is_repriced: vec![false; nets.nets.len()],
+        }
+    }
+
+    pub fn arrange(&mut self, layout: &[Tile]) {
+        self.board.arrange(layout);
+        for (cell, &tile) in layout.iter().enumerate() {
+            self.by_myco[cell] = self.touches_myco(tile);
+        }
+        for (price, net) in self.prices.iter_mut().zip(&self.nets.nets).filter(|(_, net)| net.vital != 0) {
+            *price = net.price(layout, &self.by_myco);
+        }
+        self.total = self.prices.iter().map(|price| price.total).sum();
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn total(&self) -> i32 {
+        self.total
+    }
+
+    /// The nets that keep the layout from winning.
+    pub fn broken(&self) -> impl Iterator<Item = u32> + '_ {
+        (0..).zip(&self.prices).filter(|(_, price)| price.is_broken).map(|(net, _)| net)
+    }
+
+    /// Takes a step, and returns what it adds to the score.
+    pub fn attempt(&mut self, step: &[(Tile, Tile)]) -> i32 {
+        self.board.take(step);
+        for tile in step.iter().flat_map(|&(a, b)| [a, b]) {
+            if let Some(cell) = self.board.cell_at(tile) {
+                self.touch(cell);
+            }
+        }
+        if self.nets.has_mycos {
+            self.follow_mycos(step);
+        }
+        let before = self.total;
+        for &(net, old) in &self.repriced {
+            let price = self.nets.nets[net as usize].price(self.board.layout(), &self.by_myco);
+            self.total += price.total - old.total;
+            self.prices[net as usize] = price;
+            self.is_repriced[net as usize] = false;
+        }
+        self.total - before
+    }
+
+    pub fn keep(&mut self) {
+        self.repriced.clear();
+        self.flipped.clear();
+    }
+
+    pub fn undo(&mut self, step: &[(Tile, Tile)]) {
+        self.board.take_back(step);
+        for &(net, old) in &self.repriced {
+            self.total += old.total - std::mem::replace(&mut self.prices[net as usize], old).total;
+        }
+        self.flipped.iter().for_each(|&cell| self.by_myco[cell] ^= true);
+        self.keep();
+    }
+
+    fn touch(&mut self, cell: usize) {
+        for &net in &self.nets.of_cell[cell] {
+            if !std::mem::replace(&mut self.is_repriced[net as usize], true) {
+                self.repriced.push((net, self.prices[net as usize]));
+            }
+        }
+    }
+
+    fn follow_mycos(&mut self, step: &[(Tile, Tile)]) {
+        let tiles = || step.iter().flat_map(|&(a, b)| [a, b]);
+        let myco_moved = tiles().any(|tile| self.board.cell_at(tile).is_some_and(|cell| self.nets.is_myco[cell]));
+        for tile in tiles() {
+            self.look_for_myco(tile);
+            if myco_moved {
+                tile.neighbours().into_iter().for_each(|next| self.look_for_myco(next));
+            }
+        }
+    }
+
+    fn look_for_myco(&mut self, tile: Tile) {
+        if let Some(cell) = self.board.cell_at(tile)
+            && self.by_myco[cell] != self.touches_myco(tile)
+        {
+            self.by_myco[cell] ^= true;
+            self.flipped.push(cell);
+            self.touch(cell);
+        }
+    }
+
+    fn touches_myco(&self, tile: Tile) -> bool {
+        self.board.around(tile).any(|cell| self.nets.is_myco[cell])
+    }
+}
