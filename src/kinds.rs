@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
+use crate::cellular::Cellular;
+use crate::dungeon::{Dungeon, Map};
 use crate::level::{Kind, LevelFiles, Part, Record};
+use crate::picture::Picture;
 use crate::text::{self, Source};
 use crate::{Error, Result};
 
@@ -11,7 +14,8 @@ pub struct Kinds(Vec<Box<dyn Kind>>);
 
 impl Default for Kinds {
     fn default() -> Kinds {
-        Kinds(vec![])
+        // Dungeons are the most particular about what is theirs, so they are asked first.
+        Kinds(vec![Box::new(Dungeon), Box::new(Cellular)])
     }
 }
 
@@ -59,9 +63,19 @@ impl Kinds {
         kind_of(Part::Start).or_else(|error| kind_of(Part::Solution).or(kind_of(Part::StartMap)).or(Err(error)))
     }
 
-    /// Opens a file of any kind, as text that the kind's own readers take.
+    /// Opens a file of any kind, as text that the kind's own readers take. A PNG or a BMP opens as a dungeon.
     pub fn open(&self, path: &Path) -> Result<(&dyn Kind, Source)> {
-        let source = Source::read(path)?;
+        self.decode(&path.display().to_string(), &text::read_bytes(path)?)
+    }
+
+    /// As [`Kinds::open`], for a file that is in memory.
+    pub fn decode(&self, name: &str, bytes: &[u8]) -> Result<(&dyn Kind, Source)> {
+        if Picture::is_encoded(bytes) {
+            let map = Picture::decode(bytes).and_then(|picture| Map::of_picture(&picture));
+            let start = map.map_err(|error| error.in_file(name))?.to_json()?;
+            return Ok((self.named(Dungeon.name())?, Source::new(name, start)));
+        }
+        let source = Source::decode(name, bytes)?;
         Ok((self.of(&source)?, source))
     }
 }

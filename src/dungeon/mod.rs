@@ -1,1 +1,44 @@
-//! Dungeons picked by a fitness function.
+//! Dungeons: maps of wall and floor with one start and one exit, from five generators under a curator.
+//!
+//! A generator aims at variety, and a fitness supplies the quality: the [`Curator`] makes numbered candidates, scores
+//! each and keeps one. The fitness is a weighted sum of [`Measures`], or any closure.
+//!
+//! ```
+//! use levelsmith::dungeon::{Curator, DungeonOptions, Generator};
+//!
+//! let mut options = DungeonOptions::default();
+//! options.generator = Generator::Voronoi;
+//! (options.width, options.height) = (Some(60), Some(40));
+//!
+//! // A walk of about 80 steps that ends far to the right.
+//! let curator = Curator::new(&options)?;
+//! let choice = curator.choose_by(7, |map, measures| f64::from(map.exit().x) - f64::from(measures.distance.abs_diff(80)));
+//! let winner = choice.winner.expect("some exit can be reached");
+//! assert_eq!(winner.map.shortest_walk().map(|walk| walk.len() as u32), Some(winner.measures.distance + 1));
+//! # Ok::<(), levelsmith::Error>(())
+//! ```
+
+mod area;
+mod bitmap;
+mod colours;
+mod curator;
+mod drawing;
+mod explain;
+mod files;
+mod generate;
+mod kind;
+mod map;
+mod options;
+mod spread;
+mod survey;
+mod verify;
+
+pub use area::Area;
+pub use curator::{Candidate, Choice, Curator};
+pub use explain::Explanation;
+pub use generate::{Step, Steps};
+pub use kind::Dungeon;
+pub use map::{Corridor, Map, Room};
+pub use options::{CorridorStyle, DungeonOptions, Generator};
+pub use spread::Spread;
+pub use survey::Measures;

@@ -1,0 +1,206 @@
+//! Dungeons as packs, verification, pictures and exports see them.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::colours::Colours;
+use super::files::{self, File, KIND};
+use super::{Candidate, Choice, Curator, DungeonOptions, Map, Measures, drawing, verify};
+use crate::level::{
+    Build, Checks, Finding, Fingerprint, Kind, Level, LevelFiles, Options, Outcome, Part, Record, Request,
+};
+use crate::picture::{self, Picture};
+use crate::scene::{Scene, Terrain};
+use crate::search::Tally;
+use crate::text::Source;
+use crate::{Error, Result, json};
+
+/// The kind `dungeon`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dungeon;
+
+impl Kind for Dungeon {
+    fn name(&self) -> &'static str {
+        KIND
+    }
+
+    fn options_schema(&self) -> schemars::Schema {
+        schemars::schema_for!(DungeonOptions)
+    }
+
+    fn prepare(&self, options: &Options, folder: &Path) -> Result<Options> {
+        let mut options: DungeonOptions = options.typed()?;
+        if let Some(name) = options.grow.as_ref().filter(|name| !name.starts_with("{\"")) {
+            let path = folder.join(name);
+            let path = if path.is_dir() { path.join(Part::Start.saved_name()) } else { path };
+            let saved = File::of(&Map::read(&Source::read(path)?)?.value);
+            options.grow = Some(serde_json::to_string(&saved).map_err(|why| Error::input(why.to_string()))?);
+        }
+        let (width, height) = Curator::new(&options)?.size();
+        (options.width, options.height) = (Some(width), Some(height));
+        Options::from_typed(&options)
+    }
+
+    fn build(&self, request: &Request) -> Result<Build> {
+        let options: DungeonOptions = request.options.typed()?;
+        let choice = Curator::new(&options)?.choose_watched(request.seed, request.watcher);
+        let outcome = match &choice.winner {
+            Ok(winner) => {
+                let record = Record::new(KIND, request, winner.measures.figures());
+                proven(&winner.map, record, results(&options, request.seed, winner, &choice), request)?
+            }
+            Err(how_near) => Outcome::Failed(how_near.clone()),
+        };
+        Ok(Build::new(outcome, choice.tally))
+    }
+
+    /// Ice boards share `#` and `.` with ours, and Cellular maps may name cells `S` and `E`. A text is ours if it has
+    /// at least as many of those two letters as it has sorts of foreign symbol, so one slip does not disown it.
+    fn recognises(&self, start: &Source) -> bool {
+        if json::is_json(start) {
+            return says_kind(start.text());
+        }
+        let symbols = start.rows().flat_map(|row| row.words()).flat_map(|(_, word)| word.chars());
+        let mut found = BTreeSet::new();
+        for symbol in symbols.filter(|symbol| !matches!(symbol, '#' | '.' | '*')) {
+            found.insert(if matches!(symbol, 's' | 'e') { symbol.to_ascii_uppercase() } else { symbol });
+            if found.len() > 4 {
+                return false;
+            }
+        }
+        let ends = found.iter().filter(|symbol| matches!(symbol, 'S' | 'E')).count();
+        ends > 0 && 2 * ends >= found.len() && !(found.contains(&'o') && found.contains(&'$'))
+    }
+
+    fn verify(&self, files: &LevelFiles, _checks: &Checks) -> Vec<Finding> {
+        verify::verify(files)
+    }
+
+    fn fingerprint(&self, start: &Source) -> Result<Fingerprint> {
+        let symbols = Map::read(start)?.value.symbols().canonical();
+        Ok(Fingerprint::of([KIND.as_bytes(), &symbols.width().to_le_bytes(), symbols.values()]))
+    }
+
+    fn draw(&self, source: &Source) -> Result<Scene> {
+        if json::is_json(source) {
+            let saved = files::read(source)?.value;
+            return Ok(saved.map.scene(&saved.walk.unwrap_or_default()));
+        }
+        let map = Map::read(source)?.value;
+        let has_walk = source.rows().any(|row| row.text.contains(char::from(super::map::FOOTPRINT)));
+        Ok(map.scene(&has_walk.then(|| map.shortest_walk()).flatten().unwrap_or_default()))
+    }
+
+    fn adopt(&self, start: &Source, request: &Request) -> Result<Build> {
+        let options: DungeonOptions = request.options.typed()?;
+        let fitness = Measures::fitness(&options.fitness)?;
+        let parsed = Map::read(start)?;
+        let mut map = parsed.value;
+        let colours = map.colours.with(options.background_color.as_deref(), options.foreground_color.as_deref());
+        map.colours = colours.map_err(Error::options)?;
+        if options.fill_unreachable && map.shortest_walk().is_some() {
+            super::survey::Survey::new(&map.floor, map.start).wall_in_the_rest(&mut map.floor);
+        }
+        if let Some(margin) = options.margin.or(options.crop.then_some(1)) {
+            map = map.cropped(u32::try_from(margin).map_err(|_| Error::options("`margin` cannot be negative"))?)?;
+        }
+
+        let measures = map.measures();
+        let mut tally = Tally { tried: 1, ..Tally::default() };
+        if measures.distance == 0 {
+            tally.rejected.insert("exit-unreachable".to_string(), 1);
+            return Ok(Build::new(Outcome::Failed(map.explain().message), tally));
+        }
+        tally.accepted = 1;
+        let (width, height, score) = (map.floor.width(), map.floor.height(), measures.score(&fitness));
+        let results = format!("size: {width} x {height}\nfitness: {}\nscore: {score}\n\n{measures}", options.fitness);
+        // No generator made this map, so the record names none.
+        let record = Record { options: Options::default(), ..Record::new(KIND, request, measures.figures()) };
+        let mut outcome = proven(&map, record, results, request)?;
+        if let Outcome::Accepted(level) = &mut outcome {
+            level.warnings.extend(parsed.warnings.iter().map(ToString::to_string));
+        }
+        Ok(Build::new(outcome, tally))
+    }
+
+    fn refresh(&self, files: &LevelFiles, _checks: &Checks) -> Result<Option<LevelFiles>> {
+        let map = files::read(&files.source(Part::Start)?)?.value.map;
+        let walk = files::read(&files.source(Part::Solution)?)?.value.walk.unwrap_or_default();
+        if verify::stumble(&map, &walk).is_some() {
+            return Ok(None);
+        }
+        let figures = map.measures().figures();
+        let record = match Record::of(files) {
+            Ok(Some(record)) => Record { figures, ..record },
+            Err(error) if error.kind() == crate::ErrorKind::NewerFormat => return Err(error),
+            _ => Record::new(KIND, &Request::new(&Options::default(), 0), figures),
+        };
+        let mut fresh = files::write(&map, &walk, &record)?;
+        fresh.naming = files.naming.clone();
+        Ok(Some(fresh))
+    }
+
+    fn undraw(&self, scene: &Scene) -> Result<String> {
+        Map::of_scene(scene)?.to_json()
+    }
+
+    fn terrains(&self) -> Vec<Terrain> {
+        drawing::terrains(Colours::default())
+    }
+
+    fn file_schemas(&self) -> Vec<(&'static str, schemars::Schema)> {
+        vec![("dungeon", schemars::schema_for!(File))]
+    }
+}
+
+/// Whether the text has `"kind": "dungeon"`. It does not parse, so it can tell what a damaged file was meant to be.
+fn says_kind(text: &str) -> bool {
+    let ends_with = |text: &str, end: &str| {
+        text.len()
+            .checked_sub(end.len())
+            .and_then(|at| text.get(at..))
+            .is_some_and(|tail| tail.eq_ignore_ascii_case(end))
+    };
+    text.match_indices(':').any(|(at, _)| {
+        let value = || text[at + 1..].trim_start().get(..KIND.len() + 2);
+        ends_with(text[..at].trim_end(), "\"kind\"")
+            && value().is_some_and(|value| value.eq_ignore_ascii_case("\"dungeon\""))
+    })
+}
+
+/// Writes a level's files, and accepts it only if those bytes verify.
+fn proven(map: &Map, record: Record, results: String, request: &Request) -> Result<Outcome> {
+    let walk = map.shortest_walk().unwrap_or_default();
+    let files = files::write(map, &walk, &record)?;
+    if let Some(finding) = verify::verify(&files).first() {
+        return Ok(Outcome::Failed(format!(
+            "the written level does not verify: {}: {}",
+            finding.file, finding.message
+        )));
+    }
+    let mut level = Level::new(files, record, results);
+    if request.attachments {
+        let scene = map.scene(&walk);
+        let scale = picture::fitting_scale(&scene).div_ceil(2);
+        level.attachments.push(("map.png".to_string(), Picture::of(&scene, scale)?.png()?));
+    }
+    Ok(Outcome::Accepted(level))
+}
+
+fn results(options: &DungeonOptions, seed: u64, winner: &Candidate, choice: &Choice) -> String {
+    let Candidate { index, map, measures, score } = winner;
+    let (tally, spread) = (&choice.tally, choice.spread.map(|spread| spread.to_string()).unwrap_or_default());
+    let rejected: String =
+        tally.rejected.iter().map(|(reason, count)| format!("rejected, {reason}: {count}\n")).collect();
+    format!(
+        "generator: {}\nseed: {seed}\nsize: {} x {}\nfitness: {}\npercentile: {}\nwinner: candidate {index}\nscore: {score}\n\n\
+         {measures}\ncandidates: {}\naccepted: {}\n{rejected}{spread}",
+        options.generator,
+        map.floor.width(),
+        map.floor.height(),
+        options.fitness,
+        options.percentile,
+        tally.tried,
+        tally.accepted,
+    )
+}

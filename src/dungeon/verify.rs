@@ -1,0 +1,121 @@
+//! Checking a level from the bytes of its files.
+
+use super::Map;
+use super::files::{self, Saved};
+use super::survey::Survey;
+use crate::grid::Tile;
+use crate::level::{Code, Finding, LevelFiles, Part, Record};
+use crate::text::Source;
+
+const UPDATE: &str = "run `levelsmith verify --update`";
+
+pub(super) fn verify(files: &LevelFiles) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let [start, solution, definition] =
+        [Part::Start, Part::Solution, Part::Definition].map(|part| saved(files, part, &mut findings));
+    let drawn = [Part::StartMap, Part::SolutionMap].map(|part| files.parse(part, &mut findings, drawn_rows));
+    let Some(Saved { map, .. }) = start else { return findings };
+
+    let survey = Survey::new(&map.floor, map.start);
+    let shortest = survey.distance(map.exit);
+    if shortest.is_none() {
+        findings.push(files.finding(Code::LosesAsPlayed, Part::Start, map.explain().message));
+    }
+    let walk = solution.and_then(|solution| check_solution(files, &map, shortest, solution, &mut findings));
+
+    let expected = [Some(map.to_string()), walk.map(|walk| map.with_walk(&walk))];
+    for ((part, stored), actual) in [Part::StartMap, Part::SolutionMap].into_iter().zip(drawn).zip(expected) {
+        if let Some((stored, actual)) = stored.zip(actual).filter(|(stored, actual)| stored != actual) {
+            let message = format!("the drawing is not of the level as it is now; {UPDATE}");
+            findings.push(files.finding(Code::MapStale, part, message).with_diff(&stored, &actual));
+        }
+    }
+
+    if let Some(definition) = definition {
+        if definition.map != map {
+            let finding =
+                files.finding(Code::DefinitionStale, Part::Definition, format!("its map is not the start's; {UPDATE}"));
+            findings.push(with_difference(finding, &definition.map, &map));
+        }
+        let name = files.naming.file(Part::Definition);
+        match Record::of(files) {
+            Ok(Some(record)) if shortest.is_some() => {
+                findings.extend(Finding::changed_figures(name, &record.figures, &survey.measures(&map).figures()));
+            }
+            Ok(_) => {}
+            Err(error) => findings.push(Finding::unreadable(name, &error)),
+        }
+    }
+    findings
+}
+
+fn saved(files: &LevelFiles, part: Part, findings: &mut Vec<Finding>) -> Option<Saved> {
+    let parsed = files.parse(part, findings, files::read)?;
+    if !parsed.warnings.is_empty() {
+        findings.push(Finding::from_faults(Code::MisspeltKey, files.naming.file(part), &parsed.warnings));
+    }
+    Some(parsed.value)
+}
+
+/// A drawn map's rows as we would write them, however its tiles are parted.
+fn drawn_rows(source: &Source) -> crate::Result<String> {
+    let mut rows = String::with_capacity(source.text().len());
+    for row in source.rows() {
+        rows.extend(row.words().map(|(_, word)| word));
+        rows.push('\n');
+    }
+    Ok(rows)
+}
+
+/// Returns the solution's walk, if it has one.
+fn check_solution(
+    files: &LevelFiles,
+    map: &Map,
+    shortest: Option<u32>,
+    solution: Saved,
+    findings: &mut Vec<Finding>,
+) -> Option<Vec<Tile>> {
+    let finding = |code: Code, message: String| files.finding(code, Part::Solution, message);
+    if !solution.map.has_tiles_of(map) {
+        let differs = finding(Code::SolutionCellsDiffer, "its tiles are not the start's".to_string());
+        findings.push(with_difference(differs, &solution.map, map));
+    }
+    let Some(walk) = solution.walk else {
+        findings.push(finding(Code::LosesAsLoaded, "it has no `walk`".to_string()));
+        return None;
+    };
+    findings.extend(stumble(&solution.map, &walk).map(|why| finding(Code::LosesAsLoaded, why)));
+    let steps = walk.len() as u32 - 1;
+    match (stumble(map, &walk), shortest) {
+        (Some(why), Some(_)) => {
+            findings.push(finding(Code::LosesAsPlayed, format!("on the start's map, {why}; solve the start again")));
+        }
+        (None, Some(shortest)) if shortest < steps => {
+            let message = format!("the walk takes {steps} steps, but {shortest} are enough; solve the start again");
+            findings.push(finding(Code::NotOptimal, message));
+        }
+        _ => {}
+    }
+    Some(walk)
+}
+
+/// Why a walk does not lead from the start to the exit, if it does not.
+pub(super) fn stumble(map: &Map, walk: &[Tile]) -> Option<String> {
+    if walk.first() != Some(&map.start) {
+        return Some(format!("the walk does not begin at the start, {}", map.start));
+    }
+    if let Some(step) = walk.iter().position(|&tile| map.floor.get(tile) != Some(&true)) {
+        return Some(format!("step {step} of the walk runs into a wall at {}", walk[step]));
+    }
+    walk.last()
+        .filter(|&&end| end != map.exit)
+        .map(|end| format!("the walk ends at {end}, but the exit is at {}", map.exit))
+}
+
+fn with_difference(finding: Finding, stored: &Map, actual: &Map) -> Finding {
+    if stored.has_tiles_of(actual) {
+        finding.with_diff(&stored.to_json().unwrap_or_default(), &actual.to_json().unwrap_or_default())
+    } else {
+        finding.with_diff(&stored.to_string(), &actual.to_string())
+    }
+}
