@@ -37,6 +37,8 @@ pub enum Code {
     OutcomeChanged,
     /// A shorter solution exists than the one recorded.
     NotOptimal,
+    /// The search that must prove a solution shortest ran out of its budget.
+    GaveUp,
     /// The level was shipped without a win or an approval.
     NearWinUnapproved,
     /// It is another level, up to turning, mirroring and renaming.
