@@ -20,7 +20,7 @@ pub fn save(level: &Level, folder: &Path, overwrite: bool) -> Result<()> {
     store::write_all(folder, &files, overwrite)
 }
 
-fn named<'a>(level: &'a Level, naming: &Naming) -> Vec<(String, &'a [u8])> {
+pub(super) fn named<'a>(level: &'a Level, naming: &Naming) -> Vec<(String, &'a [u8])> {
     Part::ALL.into_iter().filter_map(|part| Some((naming.file(part), level.files.bytes(part)?))).collect()
 }
 

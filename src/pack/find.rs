@@ -54,7 +54,7 @@ impl Location {
         LevelFiles::read(&self.folder, self.naming.clone())
     }
 
-    pub(super) fn approval_file(&self) -> String {
+    pub(crate) fn approval_file(&self) -> String {
         match &self.naming {
             Naming::Saved => SAVED_APPROVAL.to_string(),
             Naming::Shipped(name) => format!("{name}{APPROVAL_SUFFIX}"),
@@ -104,7 +104,7 @@ pub(super) fn list(folder: &Path) -> Result<(Vec<String>, Vec<PathBuf>)> {
 }
 
 /// Sorts `board-2` before `board-10`.
-pub(super) fn natural_key(name: &str) -> (Vec<(usize, Vec<u8>)>, String) {
+pub(crate) fn natural_key(name: &str) -> (Vec<(usize, Vec<u8>)>, String) {
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     let key = |run: &[u8]| {
         let digits: Vec<u8> = run.iter().copied().skip_while(|&byte| byte == b'0').collect();
@@ -162,12 +162,13 @@ pub struct Start {
 
 /// The starts in one folder, in order, and the files that look like starts but were passed over.
 ///
-/// Those named as in a pack keep their numbers. Only if there are none, the other JSON, text, XML and Tiled files
+/// Those named as in a pack keep their numbers. Only if there are none, the other JSON, text, XML, Tiled and picture files
 /// are numbered from 1 by name.
 pub fn find_starts(folder: &Path) -> Result<(Vec<Start>, Vec<String>)> {
     let (mut numbered, mut others) = (BTreeMap::new(), Vec::new());
     for file in list(folder)?.0 {
-        let readable = ["json", "txt", "xml", "tmj"].iter().any(|end| text::has_extension(Path::new(&file), end));
+        let readable =
+            ["json", "txt", "xml", "tmj", "png", "bmp"].iter().any(|end| text::has_extension(Path::new(&file), end));
         match classify(&file).map(|(naming, part)| (naming.number(), part)) {
             Some((Some(number), Some(Part::Start))) => drop(numbered.insert(number, file)),
             Some((Some(number), Some(Part::StartMap))) => drop(numbered.entry(number).or_insert(file)),

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::find::natural_key;
 use super::job::HandMade;
+use super::natural_key;
 use crate::level::{Kind, Part};
 use crate::text::Source;
 use crate::{Error, Kinds};

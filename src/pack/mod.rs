@@ -26,12 +26,14 @@ mod verify;
 pub use approval::{Approval, Decision, Standing, decide};
 pub use batch::{Batch, OnLevel, save};
 pub use build::{Builder, Progress};
+pub(crate) use find::natural_key;
 pub use find::{Location, Start, find, find_starts};
 pub use manifest::Manifest;
 pub use plan::{Plan, Shard};
 pub use recipe::Recipe;
 pub use report::{Dip, PackReport, Spread, Variety, dips};
 pub use result::{LevelResult, Status};
+pub(crate) use verify::replace;
 pub use verify::{LevelReport, Verify, VerifyReport};
 
 const MANIFEST: &str = "manifest.json";

@@ -55,7 +55,7 @@ impl Common {
         batch.ship_dir.clone_from(&self.ship_dir);
         batch.candidates_csv.clone_from(&self.candidates_csv);
         (batch.overwrite, batch.stop_on_failure) = (self.overwrite, self.stop_on_failure);
-        if self.from_level.is_none() && self.to_level.is_none() {
+        if self.single_seed().is_some() {
             return self.one(&batch, kind, &kind.prepare(options, Path::new(""))?);
         }
         let first = self.from_level.unwrap_or(1);
@@ -66,12 +66,20 @@ impl Common {
         })
     }
 
+    /// The seed of one level of a kind with no `level` option; `None` with a range.
+    pub fn single_seed(&self) -> Option<u64> {
+        (self.from_level.is_none() && self.to_level.is_none()).then(|| self.seed_of(0))
+    }
+
+    fn seed_of(&self, level: u32) -> u64 {
+        self.seed.unwrap_or(self.level_seed_base.unwrap_or(SEED_BASE).wrapping_add(level.into()))
+    }
+
     fn one(&self, batch: &Batch, kind: &dyn Kind, options: &Options) -> Result<Answer> {
         let number = options.0.get("level").and_then(|level| u32::try_from(level.as_u64()?).ok());
-        let usual_seed = self.level_seed_base.unwrap_or(SEED_BASE).wrapping_add(number.unwrap_or(0).into());
         let bar = output::progress("candidates", None);
         let count = |_: &Tried| bar.inc(1);
-        let mut request = Request::new(options, self.seed.unwrap_or(usual_seed));
+        let mut request = Request::new(options, self.seed_of(number.unwrap_or(0)));
         request.number = number.or(self.ship_dir.as_ref().map(|_| 1));
         request.watcher = Some(&count);
         let (result, level) = batch.one(kind, &request)?;

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 pub use report::{LevelReport, VerifyReport};
+pub(crate) use update::replace;
 
 use super::find::{self, Folder};
 use super::manifest::{Entry, Manifest};

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::level::{Checks, LevelFiles, Naming, Part, Record};
+use crate::level::{Checks, Level, LevelFiles, Naming, Part, Record};
 use crate::pack::manifest::{Digests, Manifest};
-use crate::pack::{Approval, Location, Status, ordered::in_order};
+use crate::pack::{Approval, Location, Status, batch, ordered::in_order};
 use crate::store::Locked;
 use crate::{ErrorKind, Kinds, Result};
 
@@ -38,6 +38,18 @@ pub(super) fn update(
     Ok(updated)
 }
 
+/// Puts an edited level in the place of a stored one, and its figures into the manifest. `pack` takes it for an edit.
+pub(crate) fn replace(location: &Location, level: &Level) -> Result<()> {
+    let Some(number) = location.number() else { return batch::save(level, &location.folder, true) };
+    let locked = Locked::folder(&location.folder)?;
+    let manifest = Manifest::of_folder(&location.folder)?;
+    for (name, bytes) in batch::named(level, &location.naming) {
+        locked.write(&name_on_disk(&location.folder, name), bytes)?;
+    }
+    let Some(mut manifest) = manifest else { return Ok(()) };
+    if record_in(&mut manifest, number, &level.files, &level.files) { manifest.save(&locked) } else { Ok(()) }
+}
+
 /// A level as it is and as it should be. One that cannot be refreshed is left for the checks to describe.
 fn refreshed(kinds: &Kinds, checks: &Checks, location: &Location) -> Option<(LevelFiles, LevelFiles)> {
     let stored = location.read();
@@ -66,8 +78,10 @@ fn record_in(manifest: &mut Manifest, number: u32, stored: &LevelFiles, fresh: &
     }
     let before = entry.clone();
     entry.result.figures = record.figures;
+    entry.result.closeness = record.near_win;
+    entry.result.status = if record.near_win.is_some() { Status::Pending } else { Status::Passed };
     if record.near_win.is_none() {
-        (entry.result.status, entry.result.cause, entry.result.closeness) = (Status::Passed, None, None);
+        entry.result.cause = None;
     }
     // A start or solution that someone edited keeps its old digests, so that `pack` still leaves it alone.
     let stored = Digests::of(stored);
