@@ -15,7 +15,7 @@ pub struct Kinds(Vec<Box<dyn Kind>>);
 impl Default for Kinds {
     fn default() -> Kinds {
         // Dungeons are the most particular about what is theirs, so they are asked first.
-        Kinds(vec![Box::new(Dungeon), Box::new(Cellular)])
+        Kinds(vec![Box::new(Dungeon), Box::new(Cellular), Box::new(crate::ice::Ice)])
     }
 }
 

@@ -1,0 +1,103 @@
+//! Ice as packs, verification and pictures see it.
+
+use std::path::Path;
+
+use schemars::{Schema, schema_for};
+
+use super::files::{BoardFile, Definition, KIND};
+use super::{DEFAULT_MAX_STATES, Generator, Ground, IceOptions, Player, Position, Puzzle, Solver, Verdict};
+use super::{puzzle, scene, verify};
+use crate::Result;
+use crate::level::{Build, Checks, Finding, Fingerprint, Kind, LevelFiles, Options, Outcome, Request};
+use crate::scene::{Scene, Terrain};
+use crate::search::Tally;
+use crate::text::Source;
+
+/// The ice kind of level. Its options are [`IceOptions`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ice;
+
+impl Kind for Ice {
+    fn name(&self) -> &'static str {
+        KIND
+    }
+
+    fn options_schema(&self) -> Schema {
+        schema_for!(IceOptions)
+    }
+
+    fn prepare(&self, options: &Options, folder: &Path) -> Result<Options> {
+        let options = options.typed::<IceOptions>()?.with_area_read(folder)?;
+        Generator::new(&options)?;
+        Options::from_typed(&options)
+    }
+
+    fn build(&self, request: &Request) -> Result<Build> {
+        Generator::new(&request.options.typed()?)?.build(request)
+    }
+
+    fn recognises(&self, start: &Source) -> bool {
+        puzzle::recognises(start)
+    }
+
+    fn verify(&self, files: &LevelFiles, checks: &Checks) -> Vec<Finding> {
+        verify::verify(files, checks)
+    }
+
+    /// Where in his region the player starts makes no difference.
+    fn fingerprint(&self, start: &Source) -> Result<Fingerprint> {
+        let board = Puzzle::parse(start)?.value.board;
+        let position = Position::new(&board, Player::Walk);
+        let mut codes = board.ground.map(|&ground| (if ground.is_goal() { Ground::Goal } else { ground }) as u8);
+        board.blocks.iter().for_each(|&block| codes[block] |= 0x10);
+        codes.tiles().filter(|&tile| position.can_reach(tile)).for_each(|tile| codes[tile] |= 0x20);
+        let codes = codes.canonical();
+        Ok(Fingerprint::of([KIND.as_bytes(), &codes.width().to_le_bytes(), codes.values()]))
+    }
+
+    fn draw(&self, source: &Source) -> Result<Scene> {
+        let puzzle = Puzzle::parse(source)?.value;
+        puzzle.scene(&puzzle.winning_moves().unwrap_or_default())
+    }
+
+    fn adopt(&self, start: &Source, request: &Request) -> Result<Build> {
+        let options: IceOptions = request.options.typed()?;
+        let parsed = Puzzle::parse(start)?;
+        let puzzle = Puzzle { player: options.player.unwrap_or(parsed.value.player), ..parsed.value };
+        let max_states = options.max_states.unwrap_or(DEFAULT_MAX_STATES);
+        let verdict = Solver::new(puzzle.player).max_states(max_states).solve(&puzzle.board).verdict;
+        let mut tally = Tally { tried: 1, ..Tally::default() };
+        let (reason, failure) = match &verdict {
+            Verdict::Solved(moves) if moves.is_empty() => ("already-wins", "the board has no blocks".into()),
+            Verdict::Solved(moves) => {
+                let mut level = puzzle.level(moves, request)?;
+                level.warnings.extend(parsed.warnings.iter().map(ToString::to_string));
+                return Ok(Build::new(Outcome::Accepted(level), Tally { accepted: 1, ..tally }));
+            }
+            Verdict::Unsolvable => (verdict.status(), "it is unsolvable; `levelsmith explain` says why".into()),
+            Verdict::GaveUp => (verdict.status(), format!("gave up at {max_states} states; raise --max-states")),
+        };
+        tally.rejected.insert(reason.into(), 1);
+        Ok(Build::new(Outcome::Failed(failure), tally))
+    }
+
+    fn refresh(&self, files: &LevelFiles, checks: &Checks) -> Result<Option<LevelFiles>> {
+        verify::refresh(files, checks)
+    }
+
+    fn undraw(&self, scene: &Scene) -> Result<String> {
+        scene::undraw(scene)?.start_json()
+    }
+
+    fn terrains(&self) -> Vec<Terrain> {
+        scene::terrains()
+    }
+
+    fn file_schemas(&self) -> Vec<(&'static str, Schema)> {
+        vec![
+            ("start", schema_for!(BoardFile)),
+            ("solution", schema_for!(BoardFile)),
+            ("definition", schema_for!(Definition)),
+        ]
+    }
+}

@@ -1,0 +1,114 @@
+//! The fewest pushes for a board: found and proven, proven not to exist, or given up at a budget.
+
+mod bounds;
+mod breadth;
+mod guided;
+mod space;
+
+pub use breadth::StateMap;
+pub(super) use guided::{Guided, Query};
+pub(super) use space::Aim;
+
+use super::{Board, Player, Push};
+
+/// The states that a search holds before it gives up, unless told otherwise. They take at most 640 MB.
+pub const DEFAULT_MAX_STATES: u64 = 5_000_000;
+
+/// A way to search. Both give the same number of pushes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Method {
+    /// A*, with a lower bound for each block
+    #[default]
+    Guided,
+    /// Every state in order of distance, with no pruning
+    #[value(alias = "bfs")]
+    BreadthFirst,
+}
+
+/// What a search found out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// A solution, and there is no shorter one.
+    Solved(Vec<Push>),
+    /// There is no solution.
+    Unsolvable,
+    /// The budget ran out first, which proves nothing.
+    GaveUp,
+}
+
+impl Verdict {
+    /// `solved`, `unsolvable` or `gave-up`.
+    pub fn status(&self) -> &'static str {
+        match self {
+            Verdict::Solved(_) => "solved",
+            Verdict::Unsolvable => "unsolvable",
+            Verdict::GaveUp => "gave-up",
+        }
+    }
+
+    /// The solution, if one was found.
+    pub fn moves(&self) -> Option<&[Push]> {
+        if let Verdict::Solved(moves) = self { Some(moves) } else { None }
+    }
+}
+
+/// A verdict, and what it cost.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// What was found out.
+    pub verdict: Verdict,
+    /// The states that the search held.
+    pub states: u64,
+}
+
+/// The settings of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solver {
+    /// The player's model.
+    pub player: Player,
+    /// The way to search.
+    pub method: Method,
+    /// It gives up past this many states, or past 128 bytes for each of them.
+    pub max_states: u64,
+}
+
+impl Solver {
+    /// The guided search, with the default budget.
+    pub fn new(player: Player) -> Solver {
+        Solver { player, method: Method::Guided, max_states: DEFAULT_MAX_STATES }
+    }
+
+    /// The same with another budget.
+    #[must_use]
+    pub fn max_states(self, max_states: u64) -> Solver {
+        Solver { max_states, ..self }
+    }
+
+    /// The same with another way to search.
+    #[must_use]
+    pub fn method(self, method: Method) -> Solver {
+        Solver { method, ..self }
+    }
+
+    /// Finds the fewest pushes.
+    pub fn solve(&self, board: &Board) -> Outcome {
+        if self.method == Method::BreadthFirst {
+            return breadth::solve(board, self.player, self.max_states);
+        }
+        let mut search = Guided::default();
+        let verdict = search.solve(board, self.query());
+        Outcome { verdict, states: search.states() }
+    }
+
+    /// Visits every state, breadth first. `None` if there are more than the budget allows.
+    pub fn map(&self, board: &Board) -> Option<StateMap> {
+        breadth::map(board, self.player, self.max_states)
+    }
+
+    pub(super) fn query(&self) -> Query {
+        Query::new(self.player, self.max_states)
+    }
+}
