@@ -1,6 +1,9 @@
 //! The state that every step of a tick works on: cells, their stocks, and which cells touch.
 
+use std::hint::select_unpredictable;
+
 use super::Entry;
+use super::stock::{Stock, mask};
 use crate::cellular::fixture::MOST_SLOTS;
 use crate::cellular::{Cell, CellKind, Engine, Fixture, Role, Slot};
 use crate::grid::Tile;
@@ -11,78 +14,15 @@ pub(super) const NONE: u32 = u32::MAX;
 /// The tick of something that has not happened. The first tick is 1.
 pub(super) const NEVER: u32 = 0;
 
-/// The ceiling of a slot that takes any payment: far above what four edges can bring in a round.
-const UNLIMITED: i64 = 1 << 40;
-
-/// What a myco's slot holds when it is installed, and at most.
-const RELAY_QUANTITY: i32 = 250;
-pub(super) const RELAY_CAPACITY: i32 = 500;
-
-/// A slot, with its role turned into the bounds that trading uses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Stock {
-    pub quantity: i32,
-    /// It can spare what it holds above this.
-    pub keep: i32,
-    /// It wants what it lacks of this. Negative unless it is a need.
-    pub target: i32,
-    pub capacity: i32,
-    /// It has room for what it lacks of this.
-    pub ceiling: i64,
-    /// What the round in progress has promised to it, and from it.
-    pub incoming: i64,
-    pub outgoing: i32,
-    pub resource: u32,
-    pub role: Role,
-}
-
-impl Stock {
-    /// Pads a cell to four slots, and takes no part in anything.
-    const ABSENT: Stock = Stock {
-        quantity: 0,
-        keep: 0,
-        target: -1,
-        capacity: 0,
-        ceiling: 0,
-        incoming: 0,
-        outgoing: 0,
-        resource: NONE,
-        role: Role::AcceptOnly,
-    };
-
-    fn of(slot: &Slot, reacts: bool, engine: &Engine) -> Stock {
-        let capacity = i64::from(slot.capacity);
-        let (keep, target, ceiling) = match slot.role {
-            Role::SourceOutput => (i32::from(reacts), -1, UNLIMITED),
-            Role::Need => {
-                (engine.reserve, slot.capacity.min(engine.desired), if engine.overflow { UNLIMITED } else { capacity })
-            }
-            Role::AcceptOnly | Role::Catalyst => (0, -1, capacity),
-        };
-        let Slot { quantity, capacity, role, resource } = *slot;
-        Stock { quantity, keep, target, capacity, ceiling, resource: resource as u32, role, ..Stock::ABSENT }
+/// Each mask of slots, as a 1 or a 0 for each slot.
+const BITS: [[i32; MOST_SLOTS]; 16] = {
+    let (mut bits, mut mask) = ([[0; MOST_SLOTS]; 16], 0);
+    while mask < 16 {
+        bits[mask as usize] = [mask & 1, mask >> 1 & 1, mask >> 2 & 1, mask >> 3];
+        mask += 1;
     }
-
-    fn relay(resource: u32) -> Stock {
-        Stock {
-            quantity: RELAY_QUANTITY,
-            target: RELAY_CAPACITY,
-            capacity: RELAY_CAPACITY,
-            ceiling: RELAY_CAPACITY.into(),
-            resource,
-            role: Role::Need,
-            ..Stock::ABSENT
-        }
-    }
-
-    /// Adds what fits, and says whether some did not.
-    #[inline]
-    pub fn add(&mut self, amount: i32) -> bool {
-        let room = self.capacity - self.quantity;
-        self.quantity += amount.min(room);
-        amount > room
-    }
-}
+    bits
+};
 
 /// A cell apart from its stocks. Each mask has a bit for each slot.
 #[derive(Clone, Copy, Debug, Default)]
@@ -127,7 +67,7 @@ pub(super) struct Board {
     pub engine: Engine,
     pub clock: u32,
     pub bodies: Vec<Body>,
-    pub stocks: Vec<[Stock; MOST_SLOTS]>,
+    pub stocks: Vec<Stock>,
     /// For each cell: up, left, right and down.
     pub neighbours: Vec<[u32; 4]>,
     /// For each cell, the edges that lead to those neighbours.
@@ -139,6 +79,7 @@ pub(super) struct Board {
     pub swaps: u64,
     pub reactions: u64,
     sources: Vec<Source>,
+    red_mycos: Vec<usize>,
     /// What each cell's slots hold in the file.
     loaded: Vec<[i32; MOST_SLOTS]>,
     /// Scratch: the cells in reading order, each below its tile.
@@ -159,6 +100,7 @@ impl Board {
             swaps: 0,
             reactions: 0,
             sources: Vec::new(),
+            red_mycos: Vec::new(),
             loaded: Vec::new(),
             order: Vec::new(),
         }
@@ -170,6 +112,7 @@ impl Board {
         self.stocks.clear();
         self.loaded.clear();
         self.sources.clear();
+        self.red_mycos.clear();
         self.traded_at.resize(fixture.resources.len(), NEVER);
         self.bodies.reserve(fixture.cells.len());
         self.stocks.reserve(fixture.cells.len());
@@ -180,11 +123,11 @@ impl Board {
 
     fn add_cell(&mut self, cell: &Cell) {
         let slots = if cell.is_myco() { &[][..] } else { &cell.slots };
-        let needs = mask(slots.iter().map(|slot| slot.role == Role::Need));
-        let spends = if needs == 0 { 0 } else { mask(slots.iter().map(|slot| slot.role != Role::AcceptOnly)) };
-        let mut stocks = [Stock::ABSENT; MOST_SLOTS];
-        for (stock, slot) in stocks.iter_mut().zip(slots) {
-            *stock = Stock::of(slot, needs != 0, &self.engine);
+        let stock = Stock::of(slots, &self.engine);
+        let needs = mask(stock.role.map(|role| role == Role::Need as i32));
+        let spends = if needs == 0 { 0 } else { mask(stock.role.map(|role| role != Role::AcceptOnly as i32)) };
+        if cell.kind == CellKind::RedMyco {
+            self.red_mycos.push(self.bodies.len());
         }
         for supply in &cell.sources {
             if let Some(slot) = slots.iter().position(|slot| slot.resource == supply.resource) {
@@ -192,8 +135,8 @@ impl Board {
                 self.sources.push(Source { cell, slot: slot as u8, quantity: supply.quantity, interval });
             }
         }
-        self.loaded.push(stocks.map(|stock| stock.quantity));
-        self.stocks.push(stocks);
+        self.loaded.push(stock.quantity);
+        self.stocks.push(stock);
         self.bodies.push(Body { kind: cell.kind, slots: slots.len() as u8, needs, spends, ..Body::default() });
     }
 
@@ -201,14 +144,12 @@ impl Board {
     pub fn start(&mut self, layout: &[Tile], entry: Entry) {
         (self.clock, self.swaps, self.reactions) = (0, 0, 0);
         self.traded_at.fill(NEVER);
-        for ((body, stocks), loaded) in self.bodies.iter_mut().zip(&mut self.stocks).zip(&self.loaded) {
+        for ((body, stock), &loaded) in self.bodies.iter_mut().zip(&mut self.stocks).zip(&self.loaded) {
             if body.is_myco() {
-                (body.slots, body.needs, *stocks) = (0, 0, [Stock::ABSENT; MOST_SLOTS]);
+                (body.slots, body.needs, *stock) = (0, 0, Stock::BARE);
             }
-            for (stock, &quantity) in stocks.iter_mut().zip(loaded) {
-                stock.quantity = if entry == Entry::Loaded { quantity } else { 0 };
-            }
-            let held = held(stocks);
+            stock.quantity = if entry == Entry::Loaded { loaded } else { [0; MOST_SLOTS] };
+            let held = stock.held();
             *body = Body { empty: body.needs & !held, fed: held, lit_at: NEVER, strain: 0, ..*body };
         }
         self.connect(layout);
@@ -250,24 +191,31 @@ impl Board {
         self.neighbours[cell].into_iter().filter(|&other| other != NONE).map(|other| other as usize)
     }
 
-    /// The slots that a cell has, without the padding.
-    pub fn slots(&self, cell: usize) -> &[Stock] {
-        &self.stocks[cell][..self.bodies[cell].slots.into()]
+    /// The resources of a cell's slots.
+    #[inline]
+    pub fn resources(&self, cell: usize) -> &[u32] {
+        &self.stocks[cell].resource[..self.bodies[cell].slots.into()]
+    }
+
+    #[inline]
+    pub fn slots(&self, cell: usize) -> impl Iterator<Item = Slot> {
+        let stock = &self.stocks[cell];
+        (0..self.resources(cell).len()).map(|at| stock.slot(at))
     }
 
     /// Gives a myco fresh slots for these resources, and says whether that changed anything.
     pub fn install(&mut self, cell: usize, pick: &[u32]) -> bool {
-        let stocks = std::array::from_fn(|slot| pick.get(slot).map_or(Stock::ABSENT, |&picked| Stock::relay(picked)));
+        let stock = Stock::relaying(pick);
         let body = &mut self.bodies[cell];
         (body.slots, body.needs, body.empty) = (pick.len() as u8, (1 << pick.len()) - 1, 0);
-        std::mem::replace(&mut self.stocks[cell], stocks) != stocks
+        std::mem::replace(&mut self.stocks[cell], stock) != stock
     }
 
     pub fn produce(&mut self) {
         for source in &self.sources {
             if source.interval == 1 || self.clock.is_multiple_of(source.interval) {
                 let cell = source.cell as usize;
-                let spilt = self.stocks[cell][usize::from(source.slot) % MOST_SLOTS].add(source.quantity);
+                let spilt = self.stocks[cell].add(usize::from(source.slot) % MOST_SLOTS, source.quantity);
                 self.bodies[cell].strain += 2 * u64::from(spilt);
             }
         }
@@ -275,19 +223,22 @@ impl Board {
 
     /// Reactions and strain. Glow needs no fading, as it is reckoned from the tick on which it was set.
     pub fn react(&mut self) {
-        for (body, stocks) in self.bodies.iter_mut().zip(&mut self.stocks) {
-            let before = held(stocks);
-            body.fed |= before;
-            if body.spends != 0 && body.spends & !before == 0 {
-                for (slot, stock) in stocks.iter_mut().enumerate() {
-                    stock.quantity -= i32::from(body.spends >> slot & 1);
-                }
-                body.lit_at = self.clock;
-                self.reactions += 1;
-            } else {
-                body.strain += u64::from((body.needs & body.spends & !before).count_ones());
-            }
-            body.empty = body.needs & !held(stocks);
+        let (clock, mut reactions) = (self.clock, 0);
+        for (body, stock) in self.bodies.iter_mut().zip(&mut self.stocks) {
+            let held = stock.held();
+            let lacking = body.spends & !held;
+            let spent = select_unpredictable(lacking == 0, body.spends, 0);
+            let amounts = &BITS[usize::from(spent) % BITS.len()];
+            stock.quantity = std::array::from_fn(|at| stock.quantity[at] - amounts[at]);
+            body.lit_at = select_unpredictable(spent != 0, clock, body.lit_at);
+            body.strain += u64::from((lacking & body.needs).count_ones());
+            (body.fed, body.empty) = (body.fed | held, body.needs & !stock.held());
+            reactions += u64::from(spent != 0);
+        }
+        self.reactions += reactions;
+        for &myco in &self.red_mycos {
+            let edges = self.edges_of[myco].iter().filter_map(|&edge| self.edges.get(edge as usize));
+            self.bodies[myco].lit_at = edges.fold(NEVER, |last, edge| last.max(edge.last_swap));
         }
     }
 
@@ -304,14 +255,4 @@ impl Board {
     pub fn horizon(&self) -> u32 {
         self.clock.saturating_sub(self.engine.window as u32).max(NEVER + 1)
     }
-}
-
-fn mask(bits: impl Iterator<Item = bool>) -> u8 {
-    bits.enumerate().fold(0, |mask, (slot, bit)| mask | u8::from(bit) << slot)
-}
-
-/// The slots that hold something.
-#[inline]
-fn held(stocks: &[Stock; MOST_SLOTS]) -> u8 {
-    mask(stocks.iter().map(|stock| stock.quantity > 0))
 }

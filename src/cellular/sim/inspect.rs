@@ -6,7 +6,6 @@ use super::Sim;
 use super::board::{Body, NEVER};
 use super::circuit::Groups;
 use crate::cellular::Slot;
-use crate::cellular::fixture::MOST_SLOTS;
 
 /// What a run has come to so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -111,12 +110,7 @@ impl Sim {
 
     /// A cell's slots as they stand; a myco's are its present pick.
     pub fn slots(&self, cell: usize) -> impl Iterator<Item = Slot> + '_ {
-        self.board.stocks.get(cell).into_iter().flatten().take(self.body(cell).slots.into()).map(|stock| Slot {
-            resource: stock.resource as usize,
-            role: stock.role,
-            quantity: stock.quantity,
-            capacity: stock.capacity,
-        })
+        (cell < self.board.bodies.len()).then(|| self.board.slots(cell)).into_iter().flatten()
     }
 
     /// The resources that a cell needs and has never held. A myco has none.
@@ -155,10 +149,10 @@ impl Sim {
 
     /// The last tick's swaps, in settling order.
     pub fn swaps(&self) -> impl ExactSizeIterator<Item = Swap> + '_ {
-        let resource = |stock: u32| self.board.stocks.as_flattened()[stock as usize].resource as usize;
-        self.market.deals.iter().map(move |deal| {
-            let [buyer, seller] = deal.parts.map(|part| part.gives as usize / MOST_SLOTS);
-            let [paid, bought] = deal.parts.map(|part| resource(part.gives));
+        self.market.floor.deals.iter().map(|deal| {
+            let [buyer, seller] = deal.parts.map(|part| part.cell as usize);
+            let [paid, bought] =
+                deal.parts.map(|part| self.board.stocks[part.cell as usize].slot(part.gives()).resource);
             Swap { buyer, seller, bought, paid, gross: deal.gross }
         })
     }

@@ -6,25 +6,42 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::board::{Board, NONE, RELAY_CAPACITY};
-use super::offer::{Deal, Key, Link};
-use crate::cellular::fixture::MOST_SLOTS;
-use crate::cellular::{CellKind, Fixture};
+#[cfg(target_arch = "x86_64")]
+use super::avx2;
+use super::board::{Board, NONE};
+use super::offer::{Deal, EDGE_SHIFT, Key, Link};
+use super::stock::{RELAY_CAPACITY, Stock};
+use crate::cellular::Fixture;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Market {
+    pub floor: Floor,
+    method: Method,
+    narrow: Queue<u64>,
+    wide: Queue<u128>,
+}
+
+/// The fastest way to rank offers that has room for a fixture's numbers. All three give the same order.
+#[derive(Clone, Copy, Debug, Default)]
+enum Method {
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    Narrow,
+    #[default]
+    Wide,
+}
+
+/// Where trade can happen, and what has.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Floor {
     /// This tick's swaps, in settling order.
     pub deals: Vec<Deal>,
     /// One for each edge.
-    links: Vec<Link>,
+    pub links: Vec<Link>,
     /// The edges whose cells share two resources or more.
     tradable: Vec<u32>,
     /// Those of them that have not swapped this tick.
     open: Vec<u32>,
-    /// Whether a quantity can be too large for a 64-bit key.
-    is_wide: bool,
-    narrow: Queue<u64>,
-    wide: Queue<u128>,
 }
 
 /// A round's offers: each edge's best, and those that stand in for one that was turned down.
@@ -36,10 +53,48 @@ struct Queue<K: Ord> {
 
 impl Market {
     pub fn bind(&mut self, fixture: &Fixture) {
-        let capacities = fixture.cells.iter().flat_map(|cell| &cell.slots).map(|slot| slot.capacity);
-        self.is_wide = capacities.fold(RELAY_CAPACITY, i32::max) as u32 > u64::LARGEST;
+        let slots = fixture.cells.iter().filter(|cell| !cell.is_myco()).flat_map(|cell| &cell.slots);
+        let capacity = slots.map(|slot| slot.capacity).fold(RELAY_CAPACITY, i32::max);
+        self.method = if capacity as u32 <= u64::LARGEST { Method::Narrow } else { Method::Wide };
+        #[cfg(target_arch = "x86_64")]
+        if capacity <= avx2::LARGEST_CAPACITY
+            && fixture.engine.max_swap <= avx2::LARGEST_SWAP
+            && is_x86_feature_detected!("avx2")
+        {
+            self.method = Method::Avx2;
+        }
     }
 
+    pub fn trade(&mut self, board: &mut Board) {
+        self.open();
+        for _ in 0..board.engine.rounds {
+            if !self.round(board) {
+                break;
+            }
+        }
+    }
+
+    pub fn open(&mut self) {
+        self.floor.deals.clear();
+        self.floor.open.clone_from(&self.floor.tradable);
+    }
+
+    /// Runs one round, and says whether it had a swap.
+    pub fn round(&mut self, board: &mut Board) -> bool {
+        let (floor, settled) = (&mut self.floor, board.swaps);
+        match self.method {
+            #[cfg(target_arch = "x86_64")]
+            #[expect(unsafe_code, reason = "the vector code halves the time of a tick")]
+            // SAFETY: `bind` chooses this method only on a processor that has AVX2.
+            Method::Avx2 => unsafe { self.narrow.round_avx2(floor, board) },
+            Method::Narrow => self.narrow.round_portable(floor, board),
+            Method::Wide => self.wide.round_portable(floor, board),
+        }
+        board.swaps > settled
+    }
+}
+
+impl Floor {
     pub fn start(&mut self, board: &Board) {
         self.deals.clear();
         self.links.clear();
@@ -60,85 +115,110 @@ impl Market {
 
     fn list_tradable(&mut self) {
         self.tradable.clear();
-        for shared in 2..=4 {
-            self.tradable
-                .extend((0..).zip(&self.links).filter(|(_, link)| link.shared == shared).map(|(edge, _)| edge));
-        }
+        self.tradable.extend(0..self.links.len() as u32);
+        retain(&mut self.tradable, |edge| self.links[edge as usize].shared >= 2);
     }
 
-    pub fn trade(&mut self, board: &mut Board) {
-        self.deals.clear();
-        self.open.clone_from(&self.tradable);
-        for _ in 0..board.engine.rounds {
-            let settled = self.deals.len();
-            if self.is_wide {
-                self.wide.accept(board, &self.links, &self.open, &mut self.deals);
-            } else {
-                self.narrow.accept(board, &self.links, &self.open, &mut self.deals);
+    /// Settles the deals from the `first` on, and closes their edges.
+    #[inline]
+    fn settle(&mut self, board: &mut Board, first: usize) {
+        let (clock, deals) = (board.clock, &self.deals[first..]);
+        let (stocks, edges, traded_at) = (&mut board.stocks[..], &mut board.edges[..], &mut board.traded_at[..]);
+        for deal in deals {
+            edges[deal.edge as usize].last_swap = clock;
+            for part in deal.parts {
+                let stock = &mut stocks[part.cell as usize];
+                stock.quantity[part.gives()] -= deal.gross;
+                stock.add(part.gets(), part.net(deal.gross));
+                (stock.outgoing, stock.incoming) = Default::default();
+                traded_at[stock.resource[part.gives()] as usize] = clock;
             }
-            if self.deals.len() == settled {
-                break;
-            }
-            settle(board, &self.deals[settled..]);
-            self.open.retain(|&edge| board.edges[edge as usize].last_swap != board.clock);
         }
-        board.swaps += self.deals.len() as u64;
+        board.swaps += deals.len() as u64;
+        retain(&mut self.open, |edge| edges[edge as usize].last_swap != clock);
+    }
+}
+
+/// [`Vec::retain`] without the branch, which would often be mispredicted.
+#[inline]
+fn retain<T: Copy>(items: &mut Vec<T>, keep: impl Fn(T) -> bool) {
+    let mut kept = 0;
+    let all = &mut items[..];
+    for at in 0..all.len() {
+        all[kept] = all[at];
+        kept += usize::from(keep(all[at]));
+    }
+    items.truncate(kept);
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Queue<u64> {
+    #[target_feature(enable = "avx2")]
+    fn round_avx2(&mut self, floor: &mut Floor, board: &mut Board) {
+        let max_swap = board.engine.max_swap;
+        let best = |link: &Link, stocks: &[Stock]| avx2::best::<false>(link, stocks, max_swap);
+        let best_left = |link: &Link, stocks: &[Stock]| avx2::best::<true>(link, stocks, max_swap);
+        self.round(floor, board, avx2::LARGEST_SWAP as u32, best, best_left);
     }
 }
 
 impl<K: Key> Queue<K> {
-    fn accept(&mut self, board: &mut Board, links: &[Link], open: &[u32], deals: &mut Vec<Deal>) {
-        let (stocks, max_swap) = (board.stocks.as_flattened_mut(), board.engine.max_swap);
-        self.first.clear();
-        for &edge in open {
-            let best = links[edge as usize].best::<K, false>(edge, stocks, max_swap);
-            if best < K::NONE {
-                self.first.push(best);
-            }
+    fn round_portable(&mut self, floor: &mut Floor, board: &mut Board) {
+        let max_swap = board.engine.max_swap;
+        let best = |link: &Link, stocks: &[Stock]| link.best::<K, false>(stocks, max_swap);
+        let best_left = |link: &Link, stocks: &[Stock]| link.best::<K, true>(stocks, max_swap);
+        self.round(floor, board, K::LARGEST, best, best_left);
+    }
+
+    /// Always inlined, so that it is compiled with the processor features of its caller.
+    #[inline(always)]
+    fn round(
+        &mut self,
+        floor: &mut Floor,
+        board: &mut Board,
+        largest: u32,
+        best: impl Fn(&Link, &[Stock]) -> K,
+        best_left: impl Fn(&Link, &[Stock]) -> K,
+    ) {
+        let (links, stocks, settled) = (&floor.links[..], &mut board.stocks[..], floor.deals.len());
+        self.first.resize(floor.open.len() + 1, K::NONE);
+        let (first, mut offers) = (&mut self.first[..], 0);
+        for &edge in &floor.open {
+            let key = best(&links[edge as usize], stocks) | K::from(edge << EDGE_SHIFT);
+            first[offers] = key;
+            offers += usize::from(key < K::NONE);
         }
-        self.first.sort_unstable();
-        self.first.push(K::NONE);
+        if offers == 0 {
+            return;
+        }
+        first[..offers].sort_unstable();
+        first[offers] = K::NONE;
         let mut next = 0;
         loop {
-            let mut key = self.first[next];
+            let mut key = first[next];
             if let Some(&Reverse(later)) = self.later.peek().filter(|later| later.0 < key) {
                 key = later;
                 self.later.pop();
             } else if key == K::NONE {
-                return;
+                break;
             } else {
                 next += 1;
             }
-            let deal = Deal::unpack(key, links);
+            let deal = Deal::unpack(key, largest, links);
             if deal.fits(stocks) {
                 for part in deal.parts {
-                    stocks[part.gives as usize].outgoing += deal.gross;
-                    stocks[part.gets as usize].incoming += i64::from(part.net);
+                    let stock = &mut stocks[part.cell as usize];
+                    stock.outgoing[part.gives()] += deal.gross;
+                    stock.expect(part.gets(), part.net(deal.gross));
                 }
-                deals.push(deal);
+                floor.deals.push(deal);
             } else {
-                let best = links[deal.edge as usize].best::<K, true>(deal.edge, stocks, max_swap);
-                if best < K::NONE {
-                    self.later.push(Reverse(best));
+                let key = best_left(&links[deal.edge as usize], stocks);
+                if key < K::NONE {
+                    self.later.push(Reverse(key | K::from(deal.edge << EDGE_SHIFT)));
                 }
             }
         }
-    }
-}
-
-fn settle(board: &mut Board, deals: &[Deal]) {
-    let stocks = board.stocks.as_flattened_mut();
-    for deal in deals {
-        board.edges[deal.edge as usize].last_swap = board.clock;
-        for part in deal.parts {
-            let given = &mut stocks[part.gives as usize];
-            (given.quantity, given.outgoing) = (given.quantity - deal.gross, 0);
-            board.traded_at[given.resource as usize] = board.clock;
-            let got = &mut stocks[part.gets as usize];
-            got.add(part.net);
-            got.incoming = 0;
-            let body = &mut board.bodies[part.gives as usize / MOST_SLOTS];
-            body.lit_at = if body.kind == CellKind::RedMyco { board.clock } else { body.lit_at };
-        }
+        floor.settle(board, settled);
     }
 }

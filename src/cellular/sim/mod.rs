@@ -3,12 +3,15 @@
 //! It is built for search. Binding a fixture turns it into dense tables, starting a layout reuses every buffer, and
 //! a tick allocates nothing. `docs/cellular-rules.md` states the rules.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod board;
 mod circuit;
 mod inspect;
 mod market;
 mod myco;
 mod offer;
+mod stock;
 mod trace;
 
 pub use inspect::{Edge, Swap, Totals};
@@ -93,7 +96,7 @@ impl Sim {
         let version = (self.rocks + layout.len() as u32).wrapping_add(drags);
         self.board.start(layout, entry);
         self.mycos.tune(&mut self.board, entry, version);
-        self.market.start(&self.board);
+        self.market.floor.start(&self.board);
         self.circuit.start();
     }
 
@@ -103,7 +106,7 @@ impl Sim {
             return;
         }
         self.mycos.retune(&mut self.board);
-        self.market.relink(&self.board, self.mycos.changed());
+        self.market.floor.relink(&self.board, self.mycos.changed());
         self.board.clock += 1;
         self.board.produce();
         self.market.trade(&mut self.board);

@@ -1,23 +1,25 @@
 //! The offers on one edge, each packed into an integer that sorts as the rules rank it.
 //!
-//! From its top, a key holds: the buyer's quantity of what it buys; the seller's slot for the payment (not its
-//! product, then its quantity, an empty need first); the role of the buyer's slot for the payment; the size, inverted;
+//! From its top, a key holds: the buyer's quantity of what it buys; the seller's slot for the payment (its product
+//! first, then by quantity, an empty need first); the role of the buyer's slot for the payment; the size, inverted;
 //! the edge; the buyer's side; the payment; the purchase. The last two count the edge's shared resources in id order.
 
-use std::ops::{Add, Shl, Shr};
+use std::hint::select_unpredictable;
+use std::ops::{BitOr, Shl, Shr};
 
-use super::board::{Board, Stock};
+use super::board::Board;
+use super::stock::Stock;
 use crate::cellular::fixture::MOST_SLOTS;
 use crate::cellular::{CellKind, Role};
 
-const PAID_SHIFT: u32 = 2;
-const SIDE_SHIFT: u32 = 4;
-const EDGE_SHIFT: u32 = 5;
-const SIZE_SHIFT: u32 = 26;
+pub(super) const PAID_SHIFT: u32 = 2;
+pub(super) const SIDE_SHIFT: u32 = 4;
+pub(super) const EDGE_SHIFT: u32 = 5;
+pub(super) const SIZE_SHIFT: u32 = 26;
 
 /// An integer wide enough to hold an offer, with the top bit left to mean that there is none.
 pub(super) trait Key:
-    Copy + Ord + From<u32> + Add<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
+    Copy + Ord + From<u32> + BitOr<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
 {
     /// Bits in a quantity.
     const BITS: u32;
@@ -49,82 +51,88 @@ impl Key for u128 {
     }
 }
 
-/// What the two cells of an edge could trade.
-#[derive(Clone, Copy, Debug, Default)]
+/// What the two cells of an edge could trade. A side is 0 for the first cell in reading order, and 1 for the other.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Link {
-    /// For each side, its stocks of the resources that both have, in id order, as places among all stocks.
-    pub stocks: [[u32; MOST_SLOTS]; 2],
+    pub cells: [u32; 2],
+    /// For each side, its slots for the resources that both have, in id order.
+    pub slots: [[u8; MOST_SLOTS]; 2],
     pub shared: u8,
     pub fees: [u8; 2],
 }
 
 impl Link {
     pub fn new(board: &Board, cells: [u32; 2]) -> Link {
-        let [first, second] = cells.map(|cell| cell as usize);
-        let fees = [first, second].map(|cell| u8::from(board.bodies[cell].kind == CellKind::RedMyco));
+        let fees = cells.map(|cell| u8::from(board.bodies[cell as usize].kind == CellKind::RedMyco));
+        let second = &board.stocks[cells[1] as usize];
         let mut pairs = [u32::MAX; MOST_SLOTS];
-        let mut shared = 0;
-        for (slot, stock) in (0..).zip(board.slots(first)) {
-            if let Some(other) = board.stocks[second].iter().position(|other| other.resource == stock.resource) {
-                pairs[shared] = stock.resource << 4 | slot << 2 | other as u32;
-                shared += 1;
-            }
+        for (slot, (pair, &resource)) in (0..).zip(pairs.iter_mut().zip(board.resources(cells[0] as usize))) {
+            let twin = second.holding(resource);
+            *pair = select_unpredictable(twin == 0, u32::MAX, resource << 4 | slot << 2 | twin.trailing_zeros());
         }
-        pairs.sort_unstable();
-        let place = |side: usize, slot: u32| cells[side] * MOST_SLOTS as u32 + slot % 4;
-        let stocks = [pairs.map(|pair| place(0, pair >> 2)), pairs.map(|pair| place(1, pair))];
-        Link { stocks, shared: shared as u8, fees }
+        for (a, b) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
+            (pairs[a], pairs[b]) = (pairs[a].min(pairs[b]), pairs[a].max(pairs[b]));
+        }
+        let slots = [pairs.map(|pair| (pair >> 2) as u8 % 4), pairs.map(|pair| pair as u8 % 4)];
+        Link { cells, slots, shared: pairs.iter().filter(|&&pair| pair != u32::MAX).count() as u8, fees }
     }
 
-    /// The best offer on the edge, as of the start of the round. If `FITS`, only those count that still fit whole.
     #[inline]
-    pub fn best<K: Key, const FITS: bool>(&self, edge: u32, stocks: &[Stock], max_swap: i32) -> K {
-        let best = match self.shared {
-            2 => self.best_of::<K, 2, FITS>(stocks, max_swap),
-            3 => self.best_of::<K, 3, FITS>(stocks, max_swap),
-            4 => self.best_of::<K, 4, FITS>(stocks, max_swap),
+    pub fn slot(&self, side: usize, shared: usize) -> usize {
+        usize::from(self.slots[side][shared]) % MOST_SLOTS
+    }
+
+    /// The smallest swap: one that leaves something after a fee.
+    #[inline]
+    pub fn least(&self) -> u8 {
+        1 + (self.fees[0] | self.fees[1])
+    }
+
+    /// The best offer as of the start of the round, without its edge. If `FITS`, only those count that still fit.
+    pub fn best<K: Key, const FITS: bool>(&self, stocks: &[Stock], max_swap: i32) -> K {
+        let best = |side| match self.shared {
+            2 => self.best_purchase::<K, 2, FITS>(side, stocks, max_swap.into()),
+            3 => self.best_purchase::<K, 3, FITS>(side, stocks, max_swap.into()),
+            4 => self.best_purchase::<K, 4, FITS>(side, stocks, max_swap.into()),
             _ => K::NONE,
         };
-        best + K::from(edge << EDGE_SHIFT)
+        best(0).min(best(1))
     }
 
-    #[inline]
-    fn best_of<K: Key, const N: usize, const FITS: bool>(&self, stocks: &[Stock], max_swap: i32) -> K {
-        let least = 1 + i64::from(self.fees[0] | self.fees[1]);
-        let size = |limit: i64| {
-            let short = K::from(K::LARGEST.wrapping_sub(limit as u32)) << SIZE_SHIFT;
-            std::hint::select_unpredictable(limit >= least, short, K::NONE)
+    fn best_purchase<K: Key, const N: usize, const FITS: bool>(&self, side: usize, stocks: &[Stock], max: i64) -> K {
+        let (buyer, seller) = (&stocks[self.cells[side] as usize], &stocks[self.cells[1 - side] as usize]);
+        let (buyer_fee, seller_fee) = (i64::from(self.fees[side]), i64::from(self.fees[1 - side]));
+        let size = |spare: i64, lack: i64| {
+            let limit = spare.min(lack).min(max);
+            let inverted = K::from(K::LARGEST.wrapping_sub(limit as u32)) << SIZE_SHIFT;
+            select_unpredictable(limit >= self.least().into(), inverted, K::NONE)
         };
-        let mut best = K::NONE;
-        for side in 0..2 {
-            let (buyer_fee, seller_fee) = (i64::from(self.fees[side]), i64::from(self.fees[1 - side]));
-            let buyer: [&Stock; N] = std::array::from_fn(|at| &stocks[self.stocks[side][at] as usize]);
-            let seller: [&Stock; N] = std::array::from_fn(|at| &stocks[self.stocks[1 - side][at] as usize]);
-            let half = |from: &Stock, to: &Stock, bound: i64, rank: K| {
-                let (spare, lack) = (i64::from(from.quantity - from.keep), bound - i64::from(to.quantity));
-                let fit = size((spare - i64::from(from.outgoing)).min(lack - to.incoming).min(max_swap.into()));
-                Half { rank, size: size(spare.min(lack).min(max_swap.into())), fit }
+        let mut payments = [Half { rank: K::NONE, size: K::NONE, fit: K::NONE }; N];
+        for (at, payment) in payments.iter_mut().enumerate() {
+            let (purse, till) = (self.slot(side, at), self.slot(1 - side, at));
+            let fullness = (2 * seller.quantity[till] as u32).max(u32::from(seller.role[till] > Role::Need as i32));
+            *payment = Half {
+                rank: K::from(u32::from(seller.role[till] != Role::SourceOutput as i32)) << K::FOREIGN_SHIFT
+                    | K::from(fullness) << K::TILL_SHIFT
+                    | K::from(buyer.role[purse] as u32) << K::ROLE_SHIFT
+                    | K::from((at as u32) << PAID_SHIFT),
+                size: size(buyer.spare::<false>(purse), seller.room::<false>(till) + buyer_fee),
+                fit: size(buyer.spare::<true>(purse), seller.room::<true>(till) + buyer_fee),
             };
-            let payments: [Half<K>; N] = std::array::from_fn(|at| {
-                let (from, till) = (buyer[at], seller[at]);
-                let quantity = (2 * till.quantity as u32).max(u32::from(till.role > Role::Need));
-                let rank = (K::from(u32::from(till.role != Role::SourceOutput)) << K::FOREIGN_SHIFT)
-                    + (K::from(quantity) << K::TILL_SHIFT)
-                    + (K::from(from.role as u32) << K::ROLE_SHIFT)
-                    + K::from((at as u32) << PAID_SHIFT);
-                half(from, till, till.ceiling + buyer_fee, rank)
-            });
-            for at in 0..N {
-                let rank = (K::from(buyer[at].quantity as u32) << K::HELD_SHIFT)
-                    + K::from((side as u32) << SIDE_SHIFT | at as u32);
-                let bought = half(seller[at], buyer[at], i64::from(buyer[at].target) + seller_fee, rank);
-                for (_, paid) in payments.iter().enumerate().filter(|&(other, _)| other != at) {
-                    let mut size = bought.size.max(paid.size);
-                    if FITS {
-                        size = std::hint::select_unpredictable(bought.fit.max(paid.fit) <= size, size, K::NONE);
-                    }
-                    best = best.min(bought.rank + paid.rank + size);
-                }
+        }
+        let mut best = K::NONE;
+        for at in 0..N {
+            let (need, shelf) = (self.slot(side, at), self.slot(1 - side, at));
+            let bought = Half {
+                rank: K::from(buyer.quantity[need] as u32) << K::HELD_SHIFT | K::from((side << SIDE_SHIFT | at) as u32),
+                size: size(seller.spare::<false>(shelf), buyer.want::<false>(need) + seller_fee),
+                fit: size(seller.spare::<true>(shelf), buyer.want::<true>(need) + seller_fee),
+            };
+            for other in 1..N {
+                let paid = payments[(at + other) % N];
+                let size = bought.size.max(paid.size);
+                let size = select_unpredictable(!FITS || bought.fit.max(paid.fit) <= size, size, K::NONE);
+                best = best.min(bought.rank | paid.rank | size);
             }
         }
         best
@@ -149,28 +157,50 @@ pub(super) struct Deal {
     pub parts: [Part; 2],
 }
 
-/// One cell's part in a deal, by places among all stocks.
+/// One cell's part in a deal.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Part {
-    pub gives: u32,
-    pub gets: u32,
-    /// What it gets, after the other side's fee.
-    pub net: i32,
+    pub cell: u32,
+    gives: u8,
+    gets: u8,
+    /// What the other side takes off the amount that this one gets.
+    fee: u8,
+}
+
+impl Part {
+    /// The slot that it pays from.
+    #[inline]
+    pub fn gives(self) -> usize {
+        usize::from(self.gives) % MOST_SLOTS
+    }
+
+    /// The slot that it receives into.
+    #[inline]
+    pub fn gets(self) -> usize {
+        usize::from(self.gets) % MOST_SLOTS
+    }
+
+    #[inline]
+    pub fn net(self, gross: i32) -> i32 {
+        gross - i32::from(self.fee)
+    }
 }
 
 impl Deal {
+    /// `largest` is what the key's size was subtracted from, and all ones.
     #[inline]
-    pub fn unpack<K: Key>(key: K, links: &[Link]) -> Deal {
+    pub fn unpack<K: Key>(key: K, largest: u32, links: &[Link]) -> Deal {
         let low = key.low() as usize;
         let (bought, paid, buyer) = (low % 4, (low >> PAID_SHIFT) % 4, (low >> SIDE_SHIFT) % 2);
         let edge = (low % (1 << SIZE_SHIFT)) >> EDGE_SHIFT;
-        let gross = (!(key >> SIZE_SHIFT).low() & K::LARGEST) as i32;
         let link = &links[edge];
         let part = |side: usize, gives: usize, gets: usize| Part {
-            gives: link.stocks[side][gives],
-            gets: link.stocks[side][gets],
-            net: gross - i32::from(link.fees[1 - side]),
+            cell: link.cells[side],
+            gives: link.slots[side][gives],
+            gets: link.slots[side][gets],
+            fee: link.fees[1 - side],
         };
+        let gross = (!(key >> SIZE_SHIFT).low() & largest) as i32;
         Deal { edge: edge as u32, gross, parts: [part(buyer, paid, bought), part(1 - buyer, bought, paid)] }
     }
 
@@ -178,15 +208,10 @@ impl Deal {
     #[inline]
     pub fn fits(&self, stocks: &[Stock]) -> bool {
         let [buyer, seller] = self.parts;
-        let spares = |part: Part| {
-            let stock = &stocks[part.gives as usize];
-            stock.quantity - stock.outgoing - stock.keep >= self.gross
-        };
-        let (bought, till) = (&stocks[buyer.gets as usize], &stocks[seller.gets as usize]);
-        let filled = |stock: &Stock, part: Part| i64::from(stock.quantity) + stock.incoming + i64::from(part.net);
-        spares(buyer)
-            & spares(seller)
-            & (filled(bought, buyer) <= bought.target.into())
-            & (filled(till, seller) <= till.ceiling)
+        let (buying, selling) = (&stocks[buyer.cell as usize], &stocks[seller.cell as usize]);
+        let spare = buying.spare::<true>(buyer.gives()).min(selling.spare::<true>(seller.gives()));
+        let want = buying.want::<true>(buyer.gets()) + i64::from(buyer.fee);
+        let room = selling.room::<true>(seller.gets()) + i64::from(seller.fee);
+        spare.min(want).min(room) >= self.gross.into()
     }
 }

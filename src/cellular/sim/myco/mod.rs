@@ -90,7 +90,7 @@ impl Mycos {
         for (place, myco) in self.all.iter_mut().enumerate() {
             myco.watch(board);
             if myco.pending_since.is_some_and(|since| board.clock - since >= PATIENCE) {
-                let present: Set = board.slots(myco.cell).iter().map(|stock| stock.resource).collect();
+                let present: Set = board.resources(myco.cell).iter().copied().collect();
                 myco.saved = View::new(board, myco, &mut self.scales, self.version).improve_on(&present);
                 if myco.saved.is_some() {
                     self.queue.push_back(place);

@@ -27,8 +27,8 @@ pub(super) struct Near {
 
 impl Near {
     pub fn is_carried(&self, board: &Board, resource: u32) -> bool {
-        let holds = |cell: u32| board.stocks[cell as usize].iter().fold(false, |any, s| any | (s.resource == resource));
-        holds(self.between[0]) | holds(self.between[1])
+        let [first, second] = self.between.map(|cell| board.stocks[cell as usize].holding(resource));
+        first | second != 0
     }
 }
 
@@ -79,7 +79,7 @@ impl Sight {
             let signal = empty.trailing_zeros() as usize;
             let (place, slot) = (signal / MOST_SLOTS, signal % MOST_SLOTS);
             let near = &self.ring[place];
-            let resource = board.stocks[near.cell as usize][slot].resource;
+            let resource = board.stocks[near.cell as usize].resource[slot];
             shortage.push((place as u32) << 28 | resource << 1 | u32::from(near.is_carried(board, resource)));
             empty &= empty - 1;
         }

@@ -3,7 +3,7 @@
 use super::pick::Hashes;
 use super::{Myco, Set};
 use crate::cellular::fixture::MOST_SLOTS;
-use crate::cellular::sim::board::{Board, Stock};
+use crate::cellular::sim::board::Board;
 use crate::cellular::{Fixture, Role};
 
 /// A set's merit packs, from the top, *near*, *near + far* and *worth*, so that merits add and compare as integers.
@@ -82,10 +82,10 @@ impl Scales {
             (self.prospects[resource as usize], self.is_met[resource as usize]) = (Prospect::default(), false);
         }
         for &(cell, distance) in &myco.sight.reach[1..] {
-            for (stock, rows) in board.slots(cell as usize).iter().zip(&self.rows[cell as usize]) {
-                self.prospects[stock.resource as usize].weight += rows.distant - 6 * u64::from(distance) * rows.count;
-                if !std::mem::replace(&mut self.is_met[stock.resource as usize], true) {
-                    self.met.push(stock.resource);
+            for (&resource, rows) in board.resources(cell as usize).iter().zip(&self.rows[cell as usize]) {
+                self.prospects[resource as usize].weight += rows.distant - 6 * u64::from(distance) * rows.count;
+                if !std::mem::replace(&mut self.is_met[resource as usize], true) {
+                    self.met.push(resource);
                 }
             }
         }
@@ -93,15 +93,15 @@ impl Scales {
 
     fn weigh_signals(&mut self, board: &Board, myco: &Myco) {
         for near in &myco.sight.ring {
-            for stock in board.slots(near.cell as usize).iter().filter(|stock| stock.role == Role::Need) {
-                let carried = u64::from(near.is_carried(board, stock.resource));
-                let (weight, extra) = match (near.touches, stock.quantity == 0) {
+            for slot in board.slots(near.cell as usize).filter(|slot| slot.role == Role::Need) {
+                let carried = u64::from(near.is_carried(board, slot.resource as u32));
+                let (weight, extra) = match (near.touches, slot.quantity == 0) {
                     (true, true) => (6000, NEAR + NEAR_OR_FAR + 50_000 + 1200),
                     (true, false) => (900, 1200),
                     (false, true) => (3600 + 900 * carried, NEAR_OR_FAR + 24_000 + 450),
                     (false, false) => (450 + 300 * carried, 450),
                 };
-                let prospect = &mut self.prospects[stock.resource as usize];
+                let prospect = &mut self.prospects[slot.resource];
                 prospect.weight += weight;
                 prospect.extra += extra;
             }
@@ -109,16 +109,16 @@ impl Scales {
     }
 
     /// Weighs the myco's `nth` partner, and adds to the local offers.
-    fn weigh_partner(&mut self, cell: usize, stocks: &[Stock], nth: usize, offers: &mut Set) {
-        for (stock, rows) in stocks.iter().zip(&self.rows[cell]) {
-            let (gives, needs) = (rows.always_gives || stock.quantity > 1, stock.role == Role::Need);
-            let prospect = &mut self.prospects[stock.resource as usize];
+    fn weigh_partner(&mut self, board: &Board, cell: usize, nth: usize, offers: &mut Set) {
+        for (slot, rows) in board.slots(cell).zip(&self.rows[cell]) {
+            let (gives, needs) = (rows.always_gives || slot.quantity > 1, slot.role == Role::Need);
+            let prospect = &mut self.prospects[slot.resource];
             prospect.weight += rows.partner;
             prospect.extra += 260 * u64::from(gives) + 320 * u64::from(needs);
             prospect.partners |= (0x10 | u8::from(gives)) << nth;
             let is_relay = rows.always_gives && !rows.has_source && needs;
-            if is_relay || stock.role == Role::SourceOutput || (needs && stock.quantity > 1) {
-                add_distinct(offers, stock.resource);
+            if is_relay || slot.role == Role::SourceOutput || (needs && slot.quantity > 1) {
+                add_distinct(offers, slot.resource as u32);
             }
         }
         self.sourced[cell].iter().for_each(|&resource| add_distinct(offers, resource));
@@ -149,7 +149,7 @@ impl<'a> View<'a> {
         scales.weigh_signals(board, myco);
         let (mut offers, mut has_partners) = (Set::new(), false);
         for (nth, cell) in board.around(myco.cell).filter(|&cell| board.bodies[cell].slots > 0).enumerate() {
-            scales.weigh_partner(cell, board.slots(cell), nth, &mut offers);
+            scales.weigh_partner(board, cell, nth, &mut offers);
             has_partners = true;
         }
         View { hashes: myco.hashes, version, has_partners, offers, prospects: &scales.prospects, met: &scales.met }
