@@ -4,10 +4,11 @@ use std::path::Path;
 
 use crate::cellular::Cellular;
 use crate::dungeon::{Dungeon, Map};
+use crate::ice::Ice;
 use crate::level::{Kind, LevelFiles, Part, Record};
 use crate::picture::Picture;
 use crate::text::{self, Source};
-use crate::{Error, Result};
+use crate::{Error, Result, tiled};
 
 /// The kinds that packs and verification know. The default is our three.
 pub struct Kinds(Vec<Box<dyn Kind>>);
@@ -15,7 +16,7 @@ pub struct Kinds(Vec<Box<dyn Kind>>);
 impl Default for Kinds {
     fn default() -> Kinds {
         // Dungeons are the most particular about what is theirs, so they are asked first.
-        Kinds(vec![Box::new(Dungeon), Box::new(Cellular), Box::new(crate::ice::Ice)])
+        Kinds(vec![Box::new(Dungeon), Box::new(Cellular), Box::new(Ice)])
     }
 }
 
@@ -63,7 +64,8 @@ impl Kinds {
         kind_of(Part::Start).or_else(|error| kind_of(Part::Solution).or(kind_of(Part::StartMap)).or(Err(error)))
     }
 
-    /// Opens a file of any kind, as text that the kind's own readers take. A PNG or a BMP opens as a dungeon.
+    /// Opens a file of any kind, as text that the kind's own readers take. A PNG or a BMP opens as a dungeon, and
+    /// a Tiled map that we exported as the kind that it was.
     pub fn open(&self, path: &Path) -> Result<(&dyn Kind, Source)> {
         self.decode(&path.display().to_string(), &text::read_bytes(path)?)
     }
@@ -76,6 +78,13 @@ impl Kinds {
             return Ok((self.named(Dungeon.name())?, Source::new(name, start)));
         }
         let source = Source::decode(name, bytes)?;
+        if tiled::is_map(&source) {
+            let map = tiled::Edited::read(&source)?;
+            let undrawn =
+                self.named(map.kind()).and_then(|kind| Ok((kind, kind.undraw(&map.scene(kind.terrains())?)?)));
+            let (kind, start) = undrawn.map_err(|error| error.in_file(name))?;
+            return Ok((kind, Source::new(name, start)));
+        }
         Ok((self.of(&source)?, source))
     }
 }

@@ -19,9 +19,6 @@ const SHEET_MAPS: u64 = 64;
 /// Tiles on a contact sheet, so that one of very large maps shows fewer.
 const SHEET_TILES: u64 = 1 << 24;
 
-/// A contact sheet is drawn about this many pixels wide.
-const SHEET_WIDTH: u64 = 1800;
-
 /// Makes and ranks maps for options that are known to be possible.
 pub struct Curator {
     plan: Plan,
@@ -182,10 +179,6 @@ impl Curator {
             Some((map.scene(&map.shortest_walk().unwrap_or_default()), format!("#{index}: {verdict}{mark}")))
         };
         let entries: Vec<_> = shown.par_iter().filter_map(entry).collect();
-        let columns = (entries.len().saturating_sub(1) as u64).isqrt() + 1;
-        picture::contact_sheet(
-            &entries,
-            scale.unwrap_or((SHEET_WIDTH / columns / width.max(height)).clamp(1, 16) as u32),
-        )
+        picture::contact_sheet(&entries, scale)
     }
 }

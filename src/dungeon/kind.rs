@@ -149,7 +149,7 @@ impl Kind for Dungeon {
     }
 
     fn file_schemas(&self) -> Vec<(&'static str, schemars::Schema)> {
-        vec![("dungeon", schemars::schema_for!(File))]
+        ["start", "solution", "definition"].map(|part| (part, schemars::schema_for!(File))).into()
     }
 }
 

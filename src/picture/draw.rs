@@ -42,14 +42,13 @@ pub(super) fn scene(scene: &Scene, scale: u32) -> Result<Picture> {
             stamps.push((object.shape, Stamp::new(object.shape, scale)));
             stamps.len() - 1
         });
-        stamps[place].1.press(&mut picture, (object.tile.x * scale, object.tile.y * scale), object.colour);
-        label(&mut picture, object, scale);
+        self::object(&mut picture, object, &stamps[place].1, (object.tile.x * scale, object.tile.y * scale), scale);
     }
     Ok(picture)
 }
 
 /// One tile of a terrain, over the floor.
-fn swatch(floor: Colour, terrain: &Terrain, is_floor: bool, scale: i32) -> Result<Picture> {
+pub(super) fn swatch(floor: Colour, terrain: &Terrain, is_floor: bool, scale: i32) -> Result<Picture> {
     let mut tile = Picture::blank(scale as u64, scale as u64, floor)?;
     if scale >= SMALLEST_RULED {
         let rule = mix(floor, ink_on(floor), 18);
@@ -74,12 +73,14 @@ fn line(picture: &mut Picture, from: Tile, to: Tile, scale: i32) {
     }
 }
 
-fn label(picture: &mut Picture, object: &Object, scale: i32) {
+/// An object with its label, on the tile whose top-left pixel is given.
+pub(super) fn object(picture: &mut Picture, object: &Object, stamp: &Stamp, (left, top): (i32, i32), scale: i32) {
+    stamp.press(picture, (left, top), object.colour);
     let letters = object.label.chars().take(scale as usize).count() as i32;
     if letters == 0 || scale < LETTER {
         return;
     }
-    let centre = (object.tile.x * scale + scale / 2, object.tile.y * scale + scale / 2);
+    let centre = (left + scale / 2, top + scale / 2);
     let zoom = (scale * 3 / 4 / (letters * LETTER)).min(scale / 2 / LETTER).max(1);
     let behind = picture.0.get(Tile::new(centre.0, centre.1)).copied().unwrap_or(object.colour);
     lettering::write(picture, &object.label, centre, scale, zoom, ink_on(behind));

@@ -17,6 +17,7 @@ mod draw;
 mod lettering;
 mod sheet;
 mod stamp;
+mod tileset;
 
 use std::io::Cursor;
 
@@ -26,6 +27,7 @@ use image::codecs::bmp::BmpEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
 pub use sheet::contact_sheet;
+pub(crate) use tileset::tileset;
 
 use crate::grid::Grid;
 use crate::scene::{Colour, Scene};
@@ -84,23 +86,14 @@ impl Picture {
 
     /// The bytes of a PNG file.
     pub fn png(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        // Most rows of a tile repeat the one above, which this filter turns to zeros.
-        self.encode(PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Up))?;
-        Ok(bytes)
+        encode_png(&self.0)
     }
 
     /// The bytes of a 24-bit BMP file.
     pub fn bmp(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.encode(BmpEncoder::new(&mut bytes))?;
+        encode(&self.0, BmpEncoder::new(&mut bytes))?;
         Ok(bytes)
-    }
-
-    fn encode(&self, encoder: impl ImageEncoder) -> Result<()> {
-        let written =
-            encoder.write_image(self.0.values().as_flattened(), self.width(), self.height(), ExtendedColorType::Rgb8);
-        written.map_err(|why| Error::input(format!("cannot encode the picture: {why}")))
     }
 
     fn blank(width: u64, height: u64, colour: Colour) -> Result<Picture> {
@@ -128,6 +121,20 @@ impl Picture {
             self.0.values_mut()[(y * stride + left) as usize..][..row.len()].copy_from_slice(row);
         }
     }
+}
+
+fn encode_png<const CHANNELS: usize>(pixels: &Grid<[u8; CHANNELS]>) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    // Most rows of a tile repeat the one above, which this filter turns to zeros.
+    encode(pixels, PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Up))?;
+    Ok(bytes)
+}
+
+fn encode<const CHANNELS: usize>(pixels: &Grid<[u8; CHANNELS]>, encoder: impl ImageEncoder) -> Result<()> {
+    let layout = if CHANNELS == 4 { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
+    let written =
+        encoder.write_image(pixels.values().as_flattened(), pixels.width() as u32, pixels.height() as u32, layout);
+    written.map_err(|why| Error::input(format!("cannot encode the picture: {why}")))
 }
 
 /// The scale at which a scene fills about 800 pixels, with tiles no larger than they need be.
