@@ -1,0 +1,74 @@
+//! Tries every repair of one or two moves or swaps, fewest cells first.
+//!
+//! There are millions of pairs, but the second of a pair must close every gap that the first leaves, and few can.
+
+use rustc_hash::FxHashSet;
+
+use super::bench::Kind::{Move, Swap};
+use super::bench::{Bench, Kind};
+use crate::grid::Tile;
+
+/// Each sort of repair, and the most cells that it moves. Between them, those of up to two cells are all there are.
+const SORTS: [(Option<Kind>, Kind, usize); 5] =
+    [(None, Move, 1), (None, Swap, 2), (Some(Move), Move, 2), (Some(Swap), Move, 3), (Some(Swap), Swap, 4)];
+
+/// How many winners to look at for one that is also live and robust.
+const WINNERS: usize = 6;
+
+/// What the search came to.
+pub(super) struct Exact {
+    pub layout: Option<Vec<Tile>>,
+    /// No repair moves fewer cells than this.
+    pub at_least: usize,
+}
+
+pub(super) fn search(bench: &mut Bench, budget: u64) -> Exact {
+    let mut tried = FxHashSet::default();
+    let (mut at_least, mut is_whole) = (1, true);
+    for (at, (first, last, cells)) in SORTS.into_iter().enumerate() {
+        // A sort that cannot be finished must leave work for the next.
+        let end = bench.work() + budget.saturating_sub(bench.work()) / (SORTS.len() - at).min(2) as u64;
+        let layout = match first {
+            None => finish(bench, last, &mut tried, end),
+            Some(first) => bench.exchanges(first, false, end).into_iter().find_map(|(_, exchange)| {
+                if bench.work() >= end {
+                    return None;
+                }
+                bench.exchange(exchange);
+                let layout = finish(bench, last, &mut tried, end);
+                bench.exchange(exchange);
+                layout
+            }),
+        };
+        if layout.is_some() {
+            return Exact { layout, at_least };
+        }
+        is_whole &= bench.work() < end;
+        if is_whole && last == Move && cells <= 2 {
+            at_least = cells + 1;
+        }
+    }
+    Exact { layout: None, at_least }
+}
+
+/// The best winner that one more exchange leads to.
+fn finish(bench: &mut Bench, kind: Kind, tried: &mut FxHashSet<Vec<Tile>>, end: u64) -> Option<Vec<Tile>> {
+    let mut winners = Vec::new();
+    for (_, exchange) in bench.exchanges(kind, true, end) {
+        if bench.work() >= end || winners.len() == WINNERS {
+            break;
+        }
+        bench.exchange(exchange);
+        let layout = bench.layout().to_vec();
+        let wins = tried.insert(layout.clone()) && bench.fault() == 0;
+        bench.exchange(exchange);
+        if wins {
+            let grade = bench.referee.grade(&layout);
+            if grade.is_perfect() {
+                return Some(layout);
+            }
+            winners.push((grade.score(), layout));
+        }
+    }
+    winners.into_iter().min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, layout)| layout)
+}
