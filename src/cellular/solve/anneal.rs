@@ -6,6 +6,8 @@
 //!
 //! A step must please the cheap judges before a dear one sees it, so most steps cost only the first.
 
+use rustc_hash::FxHashMap;
+
 use super::Puzzle;
 use super::board::{Board, Step};
 use super::reach::Reach;
@@ -31,6 +33,8 @@ pub(super) struct Plan<'a> {
     pub index: u64,
     /// The work of the first stage. The others get shares of it.
     pub length: u64,
+    /// The most work in all.
+    pub limit: u64,
     /// A layout to mend, in place of the first stage.
     pub origin: Option<&'a [Tile]>,
     /// The runs to pass, the most important first.
@@ -53,6 +57,10 @@ pub(super) struct Annealer<'a> {
     reach: Reach,
     pub referee: Referee<'a>,
     own_work: u64,
+    /// The work at which the present attempt must end.
+    end: u64,
+    /// The faults of the layouts that this attempt has run, by their hashes. A cold search keeps coming back to a few.
+    known: FxHashMap<(u64, Check), u32>,
 }
 
 impl<'a> Annealer<'a> {
@@ -63,6 +71,8 @@ impl<'a> Annealer<'a> {
             reach: puzzle.reach.clone(),
             referee: Referee::new(puzzle.level, puzzle.ticks),
             own_work: 0,
+            end: 0,
+            known: FxHashMap::default(),
         }
     }
 
@@ -73,6 +83,9 @@ impl<'a> Annealer<'a> {
 
     pub fn attempt(&mut self, plan: &Plan, stream: &mut Stream) -> Ending {
         let w0 = self.work();
+        self.end = self.work().saturating_add(plan.limit);
+        self.known.clear();
+        self.referee.culprits.clear();
         match plan.origin {
             Some(origin) => self.wiring.arrange(origin),
             None => self.wire(plan, stream),
@@ -152,7 +165,7 @@ impl<'a> Annealer<'a> {
 
     /// Whether it came to a layout that the estimate passes. If not, it stands at the closest that it saw.
     fn prime(&mut self, plan: &Plan, stream: &mut Stream) -> bool {
-        let end = self.work() + (plan.length as f64 * knob(5, 0.5)) as u64;
+        let end = self.end.min(self.work() + (plan.length as f64 * knob(5, 0.5)) as u64);
         let starving = |reach: &Reach| (0..reach.traders.len()).filter(|&cell| reach.lacking(cell) != 0).collect();
         let mut shortfall = self.shortfall();
         let mut culprits: Vec<usize> = starving(&self.reach);
@@ -176,7 +189,7 @@ impl<'a> Annealer<'a> {
     /// Only checks that have failed before are run at each step; the rest wait until those pass.
     fn play(&mut self, plan: &Plan, stream: &mut Stream) -> Ending {
         let share = (plan.length as f64 * knob(8, 1.0)) as u64;
-        let (mut end, last) = (self.work() + share, self.work() + 4 * share);
+        let (mut end, last) = (self.work() + share, self.end.min(self.work() + 4 * share));
         let (mut watched, mut fault, mut culprits) = (Vec::new(), 0, Vec::new());
         let mut best = (0, u32::MAX, self.ending(false));
         loop {
@@ -195,7 +208,10 @@ impl<'a> Annealer<'a> {
                 }
                 return best.2;
             }
-            let Some(step) = self.venture(&culprits, knob(9, 3.5), stream) else { continue };
+            let Some(step) = self.venture(&culprits, knob(9, 3.5) + knob(12, 0.0) * (plan.index % 3) as f64, stream)
+            else {
+                continue;
+            };
             let bearable = fault + allowance(knob(10, 0.5), stream) as u32;
             let after = (self.shortfall() == 0).then(|| self.faults(&watched, bearable)).flatten();
             self.settle(&step, after.is_some());
@@ -219,15 +235,23 @@ impl<'a> Annealer<'a> {
     fn faults(&mut self, checks: &[Check], bearable: u32) -> Option<u32> {
         let layout = self.wiring.board().layout();
         let drags = self.puzzle.level.drag_count(layout)?;
-        let mut total = 0;
+        let (hash, mut total) = (layout_hash(layout), 0);
         for &check in checks {
-            total += self.referee.fault(layout, drags, check);
+            total += *self.known.entry((hash, check)).or_insert_with(|| self.referee.fault(layout, drags, check));
             if total > bearable {
                 return None;
             }
         }
         Some(total)
     }
+}
+
+/// The same on every platform. A collision could only mislead the search.
+fn layout_hash(layout: &[Tile]) -> u64 {
+    layout.iter().fold(0, |hash, tile| {
+        let offset = tile.x << 16 | tile.y;
+        (hash ^ offset as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+    })
 }
 
 /// The most that a step may cost this time, by Metropolis's rule.

@@ -23,6 +23,7 @@ mod options;
 mod proof;
 mod reach;
 mod referee;
+mod repair;
 mod search;
 mod sketch;
 mod solution;
@@ -31,6 +32,7 @@ mod wiring;
 
 pub use hint::Hint;
 pub use options::Options;
+pub use repair::{Change, Repair, RepairOptions, RepairStatus, repair};
 pub(crate) use search::effort;
 pub use solution::{Solution, Status};
 
@@ -74,7 +76,7 @@ fn solve_watched(
             progress.offer(layout.to_vec(), referee.grade(layout));
         }
         let origin = hinted.or_else(|| puzzle.is_promising(&standing).then_some(&standing));
-        let attempts = Attempts { puzzle: &puzzle, seed, origin, watcher };
+        let attempts = Attempts { puzzle: &puzzle, seed, budget, origin, watcher };
         attempts.run(&mut progress, budget / BEFORE_EXHAUSTING);
         if !progress.grade.is_perfect() {
             proof = exhaust::search(&puzzle, &mut progress, budget);
@@ -109,7 +111,7 @@ fn conclude(puzzle: &Puzzle, progress: Progress, proof: Option<String>) -> Solut
         work,
         measures: None,
         arranged: start.arranged(&layout),
-        reloads: grade.reloads,
+        grade,
         tally,
     }
 }
@@ -121,7 +123,7 @@ pub(crate) fn adopt(source: &Source, request: &Request) -> Result<Build> {
     let solution = solved.map_err(|error| error.in_file(source.name()))?;
     let reason = solution.reason.as_deref().unwrap_or_default();
     let outcome = match solution.status {
-        Status::Solved if solution.reloads => Outcome::Accepted(solution.level(source, request)?),
+        Status::Solved if solution.grade.reloads => Outcome::Accepted(solution.level(source, request)?),
         Status::Solved => Outcome::Failed("gave up: every solution found loses when its file is loaded".to_string()),
         Status::Unsolvable => Outcome::Failed(format!("unsolvable: {reason}")),
         Status::GaveUp => {

@@ -1,6 +1,6 @@
 //! The simulator as a search sees it: which runs a layout must pass, and by how much it fails one.
 
-use crate::cellular::judge::{self, DEFAULT_TICKS, FURTHER_DRAGS};
+use crate::cellular::judge::{self, DEFAULT_TICKS, FURTHER_DRAGS, LIVE_AFTER};
 use crate::cellular::sim::{Entry, Sim};
 use crate::cellular::{Cell, Fixture};
 use crate::grid::Tile;
@@ -12,7 +12,7 @@ const STRIDE: u32 = 8;
 const PATIENCE: u32 = 24;
 
 /// One run that a solution should pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Check {
     /// It wins after the fewest drags and this many more.
     Played(u32),
@@ -121,7 +121,7 @@ impl<'a> Referee<'a> {
     fn count_idle(&mut self) -> u32 {
         self.sim.run_to(DEFAULT_TICKS);
         self.blame(|level, sim, cell| {
-            !level.cells[cell].is_myco() && sim.last_reaction(cell).is_none_or(|tick| tick <= DEFAULT_TICKS / 2)
+            !level.cells[cell].is_myco() && sim.last_reaction(cell).is_none_or(|tick| tick <= LIVE_AFTER)
         })
     }
 

@@ -18,6 +18,10 @@ use crate::seed::Stream;
 /// Attempts between looks at the budget. It is fixed, so that the threads do not decide where a search ends.
 const WAVE: u64 = 8;
 
+/// The share of the budget, as a divisor, that goes to making a win live where there are no mycos. Such a level has
+/// few winning layouts, and if the first of them jam, as under the engine's default settings, so do the rest.
+const POLISHING: u64 = 64;
+
 /// A level, and the tables that all attempts at it share.
 pub(super) struct Puzzle<'a> {
     pub level: &'a Fixture,
@@ -77,16 +81,21 @@ impl Progress {
 pub(super) struct Attempts<'a> {
     pub puzzle: &'a Puzzle<'a>,
     pub seed: u64,
+    pub budget: u64,
     /// A layout that every other attempt sets out from.
     pub origin: Option<&'a [Tile]>,
     pub watcher: Option<Watcher<'a>>,
 }
 
 impl Attempts<'_> {
-    /// Goes on until the best layout is perfect, or the work has come to `budget`.
-    pub fn run(&self, progress: &mut Progress, budget: u64) {
-        while !progress.grade.is_perfect() && progress.work < budget {
-            let (first, longest) = (progress.tally.tried, (budget - progress.work).div_ceil(2 * WAVE));
+    /// Goes on until the best layout is perfect, the work has come to `pause`, or too little of the budget is left.
+    pub fn run(&self, progress: &mut Progress, pause: u64) {
+        let mut end = pause.min(self.budget - self.budget / 16);
+        while !progress.grade.is_perfect() && progress.work < end {
+            if progress.grade.reloads && self.puzzle.mycos.is_empty() {
+                end = end.min(progress.work + self.budget / POLISHING + 1);
+            }
+            let (first, limit) = (progress.tally.tried, (self.budget - progress.work).div_ceil(WAVE));
             let renumbered = |tried: &Tried| {
                 self.watcher.inspect(|watcher| watcher(&Tried { index: first + tried.index, ..*tried }));
             };
@@ -95,7 +104,7 @@ impl Attempts<'_> {
                 || Annealer::new(self.puzzle),
                 |annealer, ticket| {
                     let before = annealer.work();
-                    let trial = self.attempt(annealer, first + ticket.index(), longest, &|| ticket.is_moot());
+                    let trial = self.attempt(annealer, first + ticket.index(), limit, &|| ticket.is_moot());
                     spent[ticket.index() as usize].store(annealer.work() - before, Relaxed);
                     trial
                 },
@@ -112,7 +121,7 @@ impl Attempts<'_> {
         &self,
         annealer: &mut Annealer,
         index: u64,
-        longest: u64,
+        limit: u64,
         is_moot: &dyn Fn() -> bool,
     ) -> Trial<(Vec<Tile>, Grade)> {
         let mut checks = Check::all(self.puzzle.level);
@@ -121,8 +130,8 @@ impl Attempts<'_> {
             checks[2..].rotate_left(1);
         }
         let origin = self.origin.filter(|_| index.is_multiple_of(2));
-        let length = self.puzzle.length(if origin.is_some() { index + 4 } else { index }).min(longest);
-        let plan = Plan { index, length, origin, checks: &checks, is_moot };
+        let length = self.puzzle.length(if origin.is_some() { index + 4 } else { index }).min(limit / 2 + 1);
+        let plan = Plan { index, length, limit, origin, checks: &checks, is_moot };
         let layout = annealer.attempt(&plan, &mut Stream::new(self.seed, "solve", index)).layout;
         let grade = annealer.referee.grade(&layout);
         let flaw = [(grade.wins(), "loses"), (grade.live, "not-live"), (grade.robust, "not-robust")];
@@ -142,8 +151,15 @@ pub(crate) fn effort(level: &Fixture, seed: u64, budget: u64) -> Option<u64> {
     }
     let mut annealer = Annealer::new(&puzzle);
     for index in 0.. {
-        let length = puzzle.length(index).min(budget.checked_sub(annealer.work())?);
-        let plan = Plan { index, length, origin: None, checks: &[Check::Played(0)], is_moot: &|| false };
+        let limit = budget.checked_sub(annealer.work())?;
+        let plan = Plan {
+            index,
+            length: puzzle.length(index).min(limit),
+            limit,
+            origin: None,
+            checks: &[Check::Played(0)],
+            is_moot: &|| false,
+        };
         if annealer.attempt(&plan, &mut Stream::new(seed, "solve", index)).passed_all {
             break;
         }

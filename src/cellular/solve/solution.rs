@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::referee::Grade;
 use crate::Result;
 use crate::cellular::files::Design;
 use crate::cellular::{Drag, Fixture};
@@ -54,7 +55,7 @@ pub struct Solution {
     #[serde(skip)]
     pub arranged: Fixture,
     #[serde(skip)]
-    pub(super) reloads: bool,
+    pub(super) grade: Grade,
     #[serde(skip)]
     pub(super) tally: Tally,
 }
@@ -62,14 +63,7 @@ pub struct Solution {
 impl Solution {
     /// What a designer should know about a solution that wins.
     pub fn warnings(&self) -> Vec<String> {
-        let warnings = [
-            (self.moves.is_empty(), "the start wins as it stands"),
-            (!self.live, "the solution is not live: a producer stops reacting by tick 100"),
-            (!self.reloads, "the solution is not robust: it loses when the start file is loaded with its positions"),
-            (self.reloads && !self.robust, "the solution is not robust: it can lose after further drags"),
-        ];
-        let due = warnings.into_iter().filter(|&(applies, _)| applies && self.status == Status::Solved);
-        due.map(|(_, warning)| warning.to_string()).collect()
+        if self.status == Status::Solved { flaws(self.moves.is_empty(), self.grade) } else { Vec::new() }
     }
 
     /// The files of the level whose start was read from `source`; a pending near-win unless it is solved.
@@ -91,12 +85,22 @@ impl Solution {
             near_win: (self.status != Status::Solved).then_some(self.closeness),
         };
         let (mut level, proof) = design.level(request)?;
-        level.warnings.extend(self.warnings());
-        if proof.start_wins && !self.moves.is_empty() {
-            level.warnings.push("the start wins as it stands".to_string());
+        if self.status == Status::Solved {
+            level.warnings.extend(flaws(proof.start_wins, self.grade));
         }
         Ok(level)
     }
+}
+
+/// The warnings about a level whose solution wins.
+pub(super) fn flaws(start_wins: bool, Grade { live, reloads, robust, .. }: Grade) -> Vec<String> {
+    let warnings = [
+        (start_wins, "the start wins as it stands"),
+        (!live, "the solution is not live: a producer does not react between ticks 100 and 200"),
+        (!reloads, "the solution is not robust: it loses when the start file is loaded with its positions"),
+        (reloads && !robust, "the solution is not robust: it can lose after further drags"),
+    ];
+    warnings.into_iter().filter(|&(applies, _)| applies).map(|(_, warning)| warning.to_string()).collect()
 }
 
 /// The definition's line for people.

@@ -105,7 +105,8 @@ fn need_changes(bench: &mut Bench, level: &Fixture, end: u64) -> Vec<NeedChange>
     let mut scored = Vec::new();
     for cell in cells {
         let neighbours = bench.wiring.board().around(bench.layout()[cell]);
-        let mut offered: Vec<usize> = neighbours.flat_map(|next| &level.cells[next].slots).map(|slot| slot.resource).collect();
+        let mut offered: Vec<usize> =
+            neighbours.flat_map(|next| &level.cells[next].slots).map(|slot| slot.resource).collect();
         offered.retain(|&resource| is_made[resource] && !level.cells[cell].has_slot(resource));
         offered.sort_unstable();
         offered.dedup();

@@ -64,7 +64,8 @@ impl<'a> Bench<'a> {
     pub fn fault(&mut self) -> u32 {
         let layout = self.wiring.board().layout();
         let Some(drags) = self.puzzle.level.drag_count(layout) else { return 1 };
-        let mut faults = [Check::Played(0), Check::Reloaded].into_iter().map(|check| self.referee.fault(layout, drags, check));
+        let mut faults =
+            [Check::Played(0), Check::Reloaded].into_iter().map(|check| self.referee.fault(layout, drags, check));
         faults.find(|&fault| fault > 0).unwrap_or(0)
     }
 
@@ -74,7 +75,8 @@ impl<'a> Bench<'a> {
         let (nets, layout) = (&self.puzzle.nets, self.layout().to_vec());
         // Taking a cell away joins nothing, so a last exchange must move a member of every broken net.
         let broken: Vec<u32> = self.wiring.broken().collect();
-        let mends = |cell: usize, other: usize| broken.iter().all(|&net| nets.bears_on(cell, net) || nets.bears_on(other, net));
+        let mends =
+            |cell: usize, other: usize| broken.iter().all(|&net| nets.bears_on(cell, net) || nets.bears_on(other, net));
         let is_suspect = |cell: usize| broken.first().is_none_or(|&net| nets.bears_on(cell, net));
         let (suspects, others): (Vec<usize>, Vec<usize>) = (0..layout.len()).partition(|&cell| is_suspect(cell));
         let movers = [&suspects[..], &others[..]].concat();

@@ -102,32 +102,34 @@ pub fn repair(design: &Fixture, start: Option<&Fixture>, options: &RepairOptions
     let (puzzle, design) = (Puzzle::new(level, ticks), Draft::new(layout.clone()));
     let mut bench = Bench::new(&puzzle, &layout);
     if bench.fault() == 0 {
-        return report(&design, 0);
+        return Ok(report(&design, 0));
     }
     let mut obstacle = proof::obstacle(&puzzle);
     let (mut best, mut at_least) = (None, 1);
     if obstacle.is_none() {
         let exact = exact::search(&mut bench, budget);
         if let Some(layout) = exact.layout {
-            return report(&Draft::new(layout), exact.at_least);
+            return Ok(report(&Draft::new(layout), exact.at_least));
         }
         at_least = exact.at_least;
         best = Beam { level, ticks, changes_needs: false, budget }.search(design.clone(), layout.len());
     }
     if options.allow_need_changes {
         let to_beat = best.as_ref().map_or(4 * layout.len() + 1, |best| best.changes_from(&layout));
-        let changed = Beam { level, ticks, changes_needs: true, budget }.search(design.clone(), to_beat.saturating_sub(1));
+        let changed =
+            Beam { level, ticks, changes_needs: true, budget }.search(design.clone(), to_beat.saturating_sub(1));
         best = changed.filter(|draft| draft.changes_from(&layout) < to_beat).or(best);
         at_least = 1;
     }
     if best.is_none() && obstacle.is_none() {
         let solving = Options { max_work: Some(solving.budget(level)?.min(budget)), ..solving };
         let solution = super::solve(level, Some(&Hint { layout: layout.clone() }), &solving, options.seed)?;
-        best = (solution.status == Status::Solved && solution.reloads).then(|| Draft::new(solution.arranged.layout()));
+        best = (solution.status == Status::Solved && solution.grade.reloads)
+            .then(|| Draft::new(solution.arranged.layout()));
         obstacle = solution.reason.filter(|_| solution.status == Status::Unsolvable);
     }
     match best {
-        Some(draft) => report(&draft, at_least),
-        None => Ok(report(&design, 0)?.failed(obstacle, options.allow_need_changes)),
+        Some(draft) => Ok(report(&draft, at_least)),
+        None => Ok(report(&design, 0).failed(obstacle, options.allow_need_changes)),
     }
 }

@@ -124,7 +124,10 @@ impl Repair {
             won_at_tick: entry.and_then(|entry| Sim::entered(&changed, &draft.layout, entry).run_until_won(ticks)),
             live: grade.live,
             robust: grade.robust,
-            diff: similar::TextDiff::from_lines(&maps[0], &maps[1]).unified_diff().header("before", "after").to_string(),
+            diff: similar::TextDiff::from_lines(&maps[0], &maps[1])
+                .unified_diff()
+                .header("before", "after")
+                .to_string(),
             repaired,
             start: level.layout(),
             ticks,
