@@ -59,7 +59,7 @@ pub fn is_json(source: &Source) -> bool {
 }
 
 fn is_title(line: &str) -> bool {
-    line.trim_end().ends_with(':') && !line.starts_with(['{', '/'])
+    line.trim_end().ends_with(':') && !line.starts_with(['{', '/']) && !line.contains('"')
 }
 
 /// Whether the text has a member of this name, at any depth and in any letter case. It does not parse, so it can

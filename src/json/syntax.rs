@@ -9,6 +9,7 @@ use crate::{Error, ErrorKind, Fault, Result, limits};
 
 /// The tree, and the first thing that keeps the file from being plain JSON.
 pub(super) fn parse(source: &Source) -> Result<(Value<'_>, Option<Fault>)> {
+    check_depth(source)?;
     let (root, leniency) = match tree(source, false) {
         Ok(root) => (root, (!source.is_plain_utf8()).then(|| source.fault("it has a byte-order mark or is UTF-16"))),
         Err(strict) => {
@@ -16,7 +17,7 @@ pub(super) fn parse(source: &Source) -> Result<(Value<'_>, Option<Fault>)> {
             (tree(source, true)?, Some(leniency))
         }
     };
-    check_tree(source, &root, 1)?;
+    check_keys(source, &root)?;
     Ok((root, leniency))
 }
 
@@ -39,13 +40,36 @@ fn tree(source: &Source, lenient: bool) -> std::result::Result<Value<'_>, Fault>
     parsed.value.ok_or_else(|| source.fault("the file is empty"))
 }
 
-fn check_tree(source: &Source, node: &Value, depth: u64) -> Result<()> {
-    match node {
-        Value::Array(_) | Value::Object(_) if depth > limits::NESTING => {
-            let cause = format!("the JSON is nested deeper than the limit of {}", limits::NESTING);
-            Error::check(ErrorKind::Limit, vec![source.fault_at_offset(node.start(), cause)])
+/// A pass over the bytes, so that a file past the limit is refused before any tree is built.
+fn check_depth(source: &Source) -> Result<()> {
+    let bytes = source.text().as_bytes();
+    let (mut at, mut depth) = (0, 0u64);
+    while let Some(&byte) = bytes.get(at) {
+        at += 1;
+        match (byte, bytes.get(at)) {
+            (b'[' | b'{', _) if depth == limits::NESTING => {
+                let cause = format!("the JSON is nested deeper than the limit of {}", limits::NESTING);
+                return Error::check(ErrorKind::Limit, vec![source.fault_at_offset(at - 1, cause)]);
+            }
+            (b'[' | b'{', _) => depth += 1,
+            (b']' | b'}', _) => depth = depth.saturating_sub(1),
+            (b'"', _) => {
+                while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != b'"') {
+                    at += 1 + usize::from(byte == b'\\');
+                }
+                at += 1;
+            }
+            (b'/', Some(b'/')) => at += bytes[at..].iter().take_while(|&&byte| byte != b'\n').count(),
+            (b'/', Some(b'*')) => at += 3 + bytes[at + 1..].windows(2).take_while(|pair| pair != b"*/").count(),
+            _ => {}
         }
-        Value::Array(list) => list.elements.iter().try_for_each(|item| check_tree(source, item, depth + 1)),
+    }
+    Ok(())
+}
+
+fn check_keys(source: &Source, node: &Value) -> Result<()> {
+    match node {
+        Value::Array(list) => list.elements.iter().try_for_each(|item| check_keys(source, item)),
         Value::Object(object) => {
             let mut keys: Vec<(&str, usize)> = object.properties.iter().map(|p| (p.name.as_str(), p.start())).collect();
             keys.sort_unstable();
@@ -54,7 +78,7 @@ fn check_tree(source: &Source, node: &Value, depth: u64) -> Result<()> {
                     .fault_at_offset(pair[1].1, format!("the key `{}` is given twice", pair[1].0))
                     .into());
             }
-            object.properties.iter().try_for_each(|member| check_tree(source, &member.value, depth + 1))
+            object.properties.iter().try_for_each(|member| check_keys(source, &member.value))
         }
         _ => Ok(()),
     }

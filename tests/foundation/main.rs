@@ -1,0 +1,7 @@
+//! What all kinds share: seeded streams, the search driver, fitness expressions and the readers.
+
+mod driver;
+mod fitness;
+mod json;
+mod seed;
+mod text;
