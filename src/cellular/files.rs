@@ -122,7 +122,7 @@ fn reread(part: Part, text: String) -> Result<(String, Fixture)> {
 }
 
 /// A fixture's file as we would write it, with whatever further keys its author gave it.
-pub(super) fn normalised(source: &Source, fixture: &Fixture) -> Result<String> {
+pub(crate) fn normalised(source: &Source, fixture: &Fixture) -> Result<String> {
     if json::is_json(source) {
         json::rewrite(source, &super::fixture_file::FixtureFile::from(fixture), &["kind", "capacity"])
     } else {

@@ -6,9 +6,9 @@
 pub mod arcade;
 mod definition;
 pub mod diagnose;
-mod files;
+pub(crate) mod files;
 mod fingerprint;
-mod fixture;
+pub(crate) mod fixture;
 mod fixture_file;
 pub mod generate;
 pub(crate) mod judge;
