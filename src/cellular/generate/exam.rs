@@ -161,7 +161,7 @@ fn other_flaw(sim: &mut Sim, candidate: &Candidate, deadline: u32, plan: &Plan) 
     let producers = plan.contents.producers;
     sim.rebind(&start.without_mycos());
     sim.start(&solution[..producers], Entry::Dragged(*drags));
-    sim.run_until_won(long_run).map(|_| (Flaw::MycosNotNeeded, (producers..solution.len()).collect()))
+    sim.run_until_won(long_run).map(|_| (Flaw::MycosNotNeeded, vec![producers]))
 }
 
 /// Runs on to a tick, and names the cells that keep the circuit from having won or being alive by then.

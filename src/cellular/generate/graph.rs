@@ -9,14 +9,18 @@ use super::needs::Needs;
 use super::plan::{Contents, Plan};
 use super::reach::{NOBODY, Slots};
 use super::shape;
+use crate::cellular::fixture::MOST_SLOTS;
 use crate::grid::Tile;
 use crate::seed::Stream;
 
 /// Blobs to grow before giving up on one with places for the mycos and room on its board.
 const MOST_BLOBS: usize = 64;
-/// Rounds of mending in all, and in a row without coming closer.
+/// Rounds of mending in all. A level of 2,000 cells takes a few dozen.
 const MOST_ROUNDS: usize = 200;
-const PATIENCE: usize = 20;
+/// Rounds in a row that may pass without fewer cells at fault.
+const PATIENCE: usize = 24;
+/// Times that errands which stall the annealing are given to others before the blob is given up.
+const MOST_REASSIGNMENTS: usize = 8;
 
 /// A candidate, and how it fared.
 pub(super) type Examined = (Candidate, Exam);
@@ -28,27 +32,34 @@ pub(super) fn attempt(
     random: &mut Stream,
     is_moot: impl Fn() -> bool,
 ) -> Result<Examined, &'static str> {
-    let mut graph = Graph::draw(&plan.contents, kinship, random)?;
+    let contents = &plan.contents;
+    let mut graph = Graph::draw(contents, kinship, random)?;
     let mut closest: Option<Examined> = None;
-    let (mut fewest, mut patience) = (usize::MAX, 0);
-    for _ in 0..MOST_ROUNDS {
-        if is_moot() || !graph.needs.mend(random) {
+    let (mut fewest, mut wasted) = (usize::MAX, 0);
+    for _ in (0..MOST_ROUNDS).take_while(|_| !is_moot()) {
+        if wasted > PATIENCE {
             break;
         }
-        let draft = Draft { slots: graph.needs.slots().to_vec(), layout: graph.layout.clone() };
+        let draft = if contents.resources == MOST_SLOTS && contents.mycos() > 0 {
+            Graph::draw(contents, kinship, random)?.bridged(random)
+        } else if graph.settle(random) {
+            Draft { slots: graph.needs.slots().to_vec(), layout: graph.layout.clone() }
+        } else {
+            (graph, wasted) = (Graph::draw(contents, kinship, random)?, wasted + 1);
+            continue;
+        };
         let mut candidate = Candidate::stage(draft, plan, random).ok_or("no-room")?;
         let exam = Exam::take(&mut candidate, plan);
         if exam.flaw.is_none() {
             return Ok((candidate, exam));
         }
         graph.disturb(&exam.culprits, random);
-        patience = if exam.culprits.len() < fewest { 0 } else { patience + 1 };
+        // Where most cells are at fault the settings are to blame, and mending is no better than a fresh attempt.
+        let waste = if exam.culprits.len() > contents.cells() / 2 { PATIENCE / 4 } else { 1 };
+        wasted = if exam.culprits.len() < fewest && waste == 1 { 0 } else { wasted + waste };
         fewest = fewest.min(exam.culprits.len());
         if closest.as_ref().is_none_or(|(_, closest)| exam.closeness > closest.closeness) {
             closest = Some((candidate, exam));
-        }
-        if patience > PATIENCE {
-            break;
         }
     }
     closest.ok_or("needs-stalled")
@@ -98,19 +109,49 @@ impl Graph {
             self.producers_around(myco).flat_map(|cell| on_offer(myco).map(move |resource| (cell, resource))).collect();
         errands.retain(|(cell, resource)| !slots[*cell].contains(resource));
         random.shuffle(&mut errands);
+        // Now and then any will do, so that one bad choice is not made over and over.
+        errands.truncate(if random.chance(0.25) { 1 } else { errands.len() });
         let errand = errands.into_iter().min_by_key(|&(cell, wanted)| on_offer(cell).any(|offer| offer == wanted));
         if let Some((cell, resource)) = errand {
             self.errands[place] = self.needs.supply(cell, resource, random).map(|slot| (cell, slot));
         }
     }
 
+    /// Anneals the needs until the estimate meets them all; false if this blob stalls.
+    fn settle(&mut self, random: &mut Stream) -> bool {
+        (0..MOST_REASSIGNMENTS).any(|_| {
+            let faulty = self.needs.mend(random);
+            // A producer cannot pass on what a myco brings it, which may leave one behind it with too little.
+            let near = faulty.iter().flat_map(|&cell| self.producers_around(cell).chain([cell]));
+            let mut mycos: Vec<usize> = near.filter_map(|cell| self.myco_at(cell)).collect();
+            mycos.sort_unstable();
+            mycos.dedup();
+            mycos.into_iter().for_each(|myco| self.assign_errand(myco, random));
+            faulty.is_empty()
+        })
+    }
+
+    /// With four resources every producer needs all the others', so a myco can matter only by standing between
+    /// producers. The cells are dealt onto the blob at random, until the simulator finds that one does.
+    fn bridged(mut self, random: &mut Stream) -> Draft {
+        random.shuffle(&mut self.layout);
+        Draft { slots: self.needs.slots().to_vec(), layout: self.layout }
+    }
+
+    /// The cell itself if it is a myco, else the myco that it relies on, else any beside it.
+    fn myco_at(&self, cell: usize) -> Option<usize> {
+        let producers = self.needs.slots().len();
+        let near = [cell].into_iter().chain(self.around[cell].map(|other| other as usize));
+        let mycos = near.filter(|other| (producers..self.layout.len()).contains(other));
+        mycos
+            .min_by_key(|&myco| myco != cell && self.errands[myco - producers].is_none_or(|(served, _)| served != cell))
+    }
+
     /// Changes something near each cell at fault.
     fn disturb(&mut self, culprits: &[usize], random: &mut Stream) {
         let producers = self.needs.slots().len();
         for &cell in culprits {
-            let near = self.around[cell].into_iter().map(|other| other as usize);
-            let myco = [cell].into_iter().chain(near).find(|other| (producers..self.layout.len()).contains(other));
-            match myco {
+            match self.myco_at(cell) {
                 Some(myco) if cell == myco || random.chance(0.5) => self.assign_errand(myco, random),
                 _ if cell < producers => self.needs.shake(cell, random),
                 _ => {}

@@ -15,10 +15,10 @@ const WAITING: f64 = 0.1;
 /// One temperature serves throughout: anything from 0.2 to 0.6 takes as many moves.
 const TEMPERATURE: f64 = 0.3;
 
-/// Moves for each producer before the spanning tree is drawn anew.
-const MOVES_PER_TREE: usize = 20;
-/// Trees before a shape counts as stalled. Nearly all are done within a tenth of this.
-const MOST_TREES: usize = 200;
+/// Moves for each producer at fault before the spanning tree is drawn anew. Most faults take about ten.
+const MOVES_PER_SUSPECT: usize = 60;
+/// Trees before annealing counts as stalled.
+const MOST_TREES: usize = 10;
 
 /// A need graph in the making.
 pub(super) struct Needs {
@@ -51,19 +51,19 @@ impl Needs {
         self.reach.slots()
     }
 
-    /// Anneals until no producer has a fault; false if that stalls.
-    pub fn mend(&mut self, random: &mut Stream) -> bool {
+    /// Anneals until no producer has a fault, and returns those that still have one if that stalls.
+    pub fn mend(&mut self, random: &mut Stream) -> Vec<usize> {
         self.reach.settle(|_, _, _| {});
         for _ in 0..MOST_TREES {
             self.span(random);
             (0..self.tree.len()).for_each(|cell| self.suspect(cell));
-            for _ in 0..MOVES_PER_TREE * self.tree.len() {
-                let Some(faulty) = self.next_faulty(random) else { return true };
+            for _ in 0..MOVES_PER_SUSPECT * self.suspects.len() {
+                let Some(faulty) = self.next_faulty(random) else { return Vec::new() };
                 let cell = if random.below(2) == 0 { faulty } else { self.neighbour(faulty, random) };
                 self.try_move(cell, random);
             }
         }
-        false
+        self.suspects.iter().copied().filter(|&cell| self.has_fault(cell)).collect()
     }
 
     /// Changes a need of a producer and one of a neighbour, whatever the estimate says.
