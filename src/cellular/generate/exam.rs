@@ -19,6 +19,8 @@ pub(super) enum Flaw {
     NotRobust,
     MycosNotNeeded,
     StartWins,
+    /// Not found by an exam, but by measuring a candidate that passed one.
+    OutsideBand,
 }
 
 impl Flaw {
@@ -31,6 +33,7 @@ impl Flaw {
             Flaw::NotRobust => "not-robust",
             Flaw::MycosNotNeeded => "mycos-not-needed",
             Flaw::StartWins => "start-already-wins",
+            Flaw::OutsideBand => "outside-difficulty",
         }
     }
 }
@@ -100,7 +103,7 @@ impl Exam {
     pub fn lack(&self, start: &Fixture, plan: &Plan) -> String {
         let deadline = start.deadline().min(plan.ticks);
         let lack = match self.flaw {
-            None => return "lacks nothing".to_string(),
+            None | Some(Flaw::OutsideBand) => return "wins".to_string(),
             Some(Flaw::Loses) => match self.figures.get("won_at").filter(|&tick| tick > 0.0) {
                 Some(tick) => format!("wins only at tick {tick}, not by tick {deadline}"),
                 None => format!("does not win by tick {deadline}"),

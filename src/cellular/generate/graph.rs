@@ -26,14 +26,9 @@ const MOST_REASSIGNMENTS: usize = 8;
 pub(super) type Examined = (Candidate, Exam);
 
 /// The first accepted design of this attempt, else its closest; or the reason that it has none.
-pub(super) fn attempt(
-    plan: &Plan,
-    kinship: f64,
-    random: &mut Stream,
-    is_moot: impl Fn() -> bool,
-) -> Result<Examined, &'static str> {
+pub(super) fn attempt(plan: &Plan, random: &mut Stream, is_moot: impl Fn() -> bool) -> Result<Examined, &'static str> {
     let contents = &plan.contents;
-    let mut graph = Graph::draw(contents, kinship, random)?;
+    let mut graph = Graph::draw(contents, random)?;
     let mut closest: Option<Examined> = None;
     let (mut fewest, mut wasted) = (usize::MAX, 0);
     for _ in (0..MOST_ROUNDS).take_while(|_| !is_moot()) {
@@ -41,11 +36,11 @@ pub(super) fn attempt(
             break;
         }
         let draft = if contents.resources == MOST_SLOTS && contents.mycos() > 0 {
-            Graph::draw(contents, kinship, random)?.bridged(random)
+            Graph::draw(contents, random)?.bridged(random)
         } else if graph.settle(random) {
             Draft { slots: graph.needs.slots().to_vec(), layout: graph.layout.clone() }
         } else {
-            (graph, wasted) = (Graph::draw(contents, kinship, random)?, wasted + 1);
+            (graph, wasted) = (Graph::draw(contents, random)?, wasted + 1);
             continue;
         };
         let mut candidate = Candidate::stage(draft, plan, random).ok_or("no-room")?;
@@ -76,7 +71,7 @@ struct Graph {
 }
 
 impl Graph {
-    fn draw(contents: &Contents, kinship: f64, random: &mut Stream) -> Result<Graph, &'static str> {
+    fn draw(contents: &Contents, random: &mut Stream) -> Result<Graph, &'static str> {
         let mut blobs = (0..MOST_BLOBS).filter_map(|_| shape::blob(contents.producers, contents.mycos(), random));
         let layout = blobs.find(|layout| contents.board_around(shape::bounds(layout).1).is_some()).ok_or("no-room")?;
         let occupants = shape::occupants(&layout, shape::frame(layout.len()));
@@ -86,7 +81,7 @@ impl Graph {
         let neighbours = around[..contents.producers].iter().map(only_producers).collect();
         let mut products = products(contents, random);
         products.sort_unstable();
-        let needs = Needs::draw(neighbours, &products, kinship, random);
+        let needs = Needs::draw(neighbours, &products, random);
         let mut graph = Graph { layout, around, needs, errands: vec![None; contents.mycos()] };
         (contents.producers..contents.cells()).for_each(|myco| graph.assign_errand(myco, random));
         Ok(graph)

@@ -3,7 +3,8 @@
 //! A level is made from its solution. A compact blob is grown (`shape`), needs are drawn from nearby cells and annealed
 //! against a cheap estimate (`needs`, `reach`), and the design is set on a board with a shuffled start (`candidate`,
 //! `start`). The simulator then examines it (`exam`), and it is mended where that finds fault (`graph`). `search` ranks
-//! such candidates, and the best is proved once more from the bytes of its files.
+//! such candidates, and the best is proved once more from the bytes of its files. `difficulty` measures a level,
+//! and says whether it lies in a band.
 
 mod candidate;
 mod difficulty;
@@ -21,6 +22,7 @@ pub(crate) use difficulty::measure;
 pub use options::{Difficulty, Options, Progression};
 pub(crate) use start::scatter;
 
+use self::difficulty::{Band, RECORDED_SEED};
 use self::exam::Flaw;
 use self::graph::Examined;
 use self::plan::Plan;
@@ -45,7 +47,11 @@ pub(crate) fn prepare(options: &level::Options) -> Result<level::Options> {
 pub(crate) fn build(request: &Request) -> Result<Build> {
     let plan = &Plan::new(&request.options.typed()?, request.number)?;
     plan.contents.check_room()?;
-    let Hunt { best, nearest, tally, .. } = Hunt::run(plan, request);
+    let band = match plan.difficulty.map(|name| Band::of(name, plan)).transpose() {
+        Ok(band) => band,
+        Err(why) => return Ok(Build::new(Outcome::Failed(why), Tally::default())),
+    };
+    let Hunt { best, nearest, tally, .. } = Hunt::run(plan, request, band);
     let outcome = match (best, nearest) {
         (Some(best), _) => {
             let (level, proof) = write(&best, plan, request, &tally)?;
@@ -59,14 +65,17 @@ pub(crate) fn build(request: &Request) -> Result<Build> {
         (None, Some(nearest)) => {
             let (candidate, exam) = &nearest.value;
             let lack = format!("the nearest candidate {}", exam.lack(&candidate.start, plan));
-            if plan.allow_near_win && exam.flaw != Some(Flaw::StartWins) {
-                Outcome::NearWin(write(&nearest, plan, request, &tally)?.0, lack)
-            } else {
-                Outcome::Failed(lack)
+            match band.and_then(|band| Some((band, nearest.figures.get(band.measure())?))) {
+                Some((band, value)) => Outcome::Failed(format!("{lack}, but at {value} is not surely {band}")),
+                // A design that loses has no difficulty, and one that starts won is no near-win.
+                None if plan.allow_near_win && band.is_none() && exam.flaw != Some(Flaw::StartWins) => {
+                    Outcome::NearWin(write(&nearest, plan, request, &tally)?.0, lack)
+                }
+                None => Outcome::Failed(lack),
             }
         }
         (None, None) => Outcome::Failed(
-            "no design was found: the mycos need places among the producers, and the board room for the rocks".into(),
+            "no design was found: each myco needs a place among the producers, and the rocks room on the board".into(),
         ),
     };
     Ok(Build::new(outcome, tally))
@@ -77,8 +86,8 @@ fn write(kept: &Kept<Examined>, plan: &Plan, request: &Request, tally: &Tally) -
     let (candidate, exam) = &kept.value;
     let mut figures = kept.figures.clone();
     figures.set("candidate_count", tally.tried as f64);
-    if plan.measure {
-        figures.merge(measure(&candidate.start, None, 0));
+    if plan.measure || plan.difficulty.is_some() {
+        figures.merge(measure(&candidate.start, None, RECORDED_SEED));
     }
     let design = Design {
         start: &candidate.start,

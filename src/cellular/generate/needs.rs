@@ -12,6 +12,8 @@ use crate::seed::Stream;
 /// Waiting counts a little so that routes stay short, and the win comes early.
 const CLOSED_EDGE: f64 = 0.5;
 const WAITING: f64 = 0.1;
+/// The share of moves that make two neighbours need each other outright, which is where all trade starts.
+const PAIRING: f64 = 0.3;
 /// One temperature serves throughout: anything from 0.2 to 0.6 takes as many moves.
 const TEMPERATURE: f64 = 0.3;
 
@@ -28,21 +30,18 @@ pub(super) struct Needs {
     /// Holds every producer with a fault, and some that had one.
     suspects: Vec<usize>,
     is_suspect: Vec<bool>,
-    /// The share of moves that make two neighbours need each other outright.
-    kinship: f64,
     steps: Vec<(usize, Outlook)>,
 }
 
 impl Needs {
     /// Needs drawn from nearby products. There must be four distinct products or more.
-    pub fn draw(neighbours: Vec<[u32; 4]>, products: &[u32], kinship: f64, random: &mut Stream) -> Needs {
+    pub fn draw(neighbours: Vec<[u32; 4]>, products: &[u32], random: &mut Stream) -> Needs {
         let slots = (0..products.len()).map(|cell| nearby(&neighbours, products, cell, random)).collect();
         Needs {
             reach: Reach::new(neighbours, slots),
             tree: vec![0; products.len()],
             suspects: Vec::new(),
             is_suspect: vec![false; products.len()],
-            kinship,
             steps: Vec::new(),
         }
     }
@@ -150,7 +149,7 @@ impl Needs {
     fn try_move(&mut self, cell: usize, random: &mut Stream) {
         let other = self.neighbour(cell, random);
         let (mine, theirs) = (self.slots()[cell], self.slots()[other]);
-        let changes = if random.chance(self.kinship) {
+        let changes = if random.chance(PAIRING) {
             [self.replace(cell, theirs[0], random), self.replace(other, mine[0], random)]
         } else {
             [self.replace(cell, theirs[random.below(4)], random), None]

@@ -10,6 +10,9 @@ use crate::{Error, Result, limits};
 /// The game has a colour for this many resources, so its myco progression goes no higher.
 const MOST_MYCO_RESOURCES: usize = 26;
 
+/// Past this a blind search all but never wins within its budget, so no band could be told from another.
+const MOST_GRADED_PRODUCERS: u64 = 100;
+
 /// How the board is sized.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Board {
@@ -74,7 +77,7 @@ impl Plan {
         engine.window = setting("win-recent-flow-window-ticks", options.win_recent_flow_window_ticks, engine.window)?;
         engine.duration = setting("win-duration-ticks", options.win_duration_ticks, engine.duration)?;
         let alive_at_end = options.required_alive_ticks_at_end.max(options.shape_first_sustained_ticks).unwrap_or(0);
-        let (attempts, winners) = if options.difficulty.is_some() { (2000, 1) } else { (64, 3) };
+        let (attempts, winners) = if options.difficulty.is_some() { (1000, 1) } else { (64, 3) };
         let figures = [&judge::FIGURES[..], &FIGURES, &difficulty::FIGURES].concat();
         let plan = Plan {
             level,
@@ -94,6 +97,10 @@ impl Plan {
         };
         if plan.contents.red_mycos > 0 && engine.max_swap < 2 && !plan.allow_near_win {
             return Err(Error::options("a red myco never swaps less than 2: raise `max-swap-quantity-per-edge`"));
+        }
+        if plan.difficulty.is_some() {
+            let producers = plan.contents.producers as u64;
+            limits::check("with a `difficulty`, the number of producers", producers, MOST_GRADED_PRODUCERS)?;
         }
         Ok(plan)
     }

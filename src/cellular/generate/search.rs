@@ -2,34 +2,34 @@
 //! when nothing else is accepted.
 
 use super::candidate::{Candidate, Draft};
+use super::difficulty::{self, Band};
 use super::exam::{Exam, Flaw};
 use super::graph::{self, Examined};
 use super::plan::Plan;
-use super::{difficulty, shape};
+use super::shape;
 use crate::level::Request;
 use crate::search::{Figures, Kept, Search, Tally, Ticket, Trial, Tried};
 use crate::seed::Stream;
-
-/// How often neighbours are made to need each other outright, unless a difficulty asks otherwise.
-const USUAL_KINSHIP: f64 = 0.3;
 
 /// A search, and what it has found so far.
 pub(super) struct Hunt<'a> {
     plan: &'a Plan,
     request: &'a Request<'a>,
+    band: Option<Band>,
     pub best: Option<Kept<Examined>>,
     pub nearest: Option<Kept<Examined>>,
     pub tally: Tally,
 }
 
 impl<'a> Hunt<'a> {
-    pub fn run(plan: &'a Plan, request: &'a Request<'a>) -> Hunt<'a> {
-        let mut hunt = Hunt { plan, request, best: None, nearest: None, tally: Tally::default() };
+    pub fn run(plan: &'a Plan, request: &'a Request<'a>, band: Option<Band>) -> Hunt<'a> {
+        let mut hunt = Hunt { plan, request, band, best: None, nearest: None, tally: Tally::default() };
         // A chain needs no myco, and is too regular for a difficulty to mean anything.
-        let may_chain = plan.need_attempts > 1 && plan.contents.mycos() == 0 && plan.difficulty.is_none();
+        let may_chain = plan.need_attempts > 1 && plan.contents.mycos() == 0 && band.is_none();
         let blobs = plan.need_attempts - u64::from(may_chain);
         hunt.stage(Search::new(blobs).wanted(plan.winners), |hunt, ticket| hunt.need_graph(ticket));
-        let leader = hunt.best.as_ref().or(hunt.nearest.as_ref()).filter(|_| plan.difficulty.is_none());
+        // A band is about the need graph, so other layouts would only have to be measured again.
+        let leader = hunt.best.as_ref().or(hunt.nearest.as_ref()).filter(|_| band.is_none());
         if let Some((attempt, draft)) = leader.map(|kept| (kept.index, kept.value.0.draft.clone())) {
             let others = Search::new(plan.layout_candidates - 1);
             hunt.stage(others, |hunt, ticket| hunt.variation(&draft, [attempt, ticket.index() + 1]));
@@ -58,7 +58,7 @@ impl<'a> Hunt<'a> {
 
     fn need_graph(&self, ticket: Ticket) -> Trial<Examined> {
         let random = &mut Stream::new(self.request.seed, "need graph", ticket.index());
-        match graph::attempt(self.plan, USUAL_KINSHIP, random, || ticket.is_moot()) {
+        match graph::attempt(self.plan, random, || ticket.is_moot()) {
             Ok(examined) => self.trial(examined, [ticket.index(), 0]),
             Err(reason) => Trial::rejected(reason),
         }
@@ -85,21 +85,25 @@ impl<'a> Hunt<'a> {
     }
 
     /// `place` is the number of the need graph, and of the layout for it.
-    fn trial(&self, (candidate, exam): Examined, place: [u64; 2]) -> Trial<Examined> {
+    fn trial(&self, (candidate, mut exam): Examined, place: [u64; 2]) -> Trial<Examined> {
         let mut figures = Figures::from([("need_attempt", place[0] as f64), ("candidate_index", place[1] as f64)]);
         figures.merge(candidate.figures());
         figures.merge(exam.figures.clone());
-        if exam.flaw.is_none() && self.plan.fitness.uses("random_win_share") {
-            figures.merge(difficulty::chance(&candidate.start, 0));
+        if let Some(band) = self.band.filter(|_| exam.flaw.is_none()) {
+            let measured = band.admit(&candidate.start, &mut Stream::new(self.request.seed, "band", place[0]));
+            let (Ok(value) | Err(value)) = measured;
+            figures.set(band.measure(), value);
+            if measured.is_err() {
+                // It has no other flaw, so it ranks above every candidate that has.
+                (exam.flaw, exam.closeness) = (Some(Flaw::OutsideBand), 0.999 + 0.001 * band.nearness(value));
+            }
         }
-        if exam.flaw.is_none() && self.plan.fitness.uses("solving_effort") {
-            figures.merge(difficulty::effort(&candidate.start, 0));
-        }
-        match (exam.flaw, exam.closeness) {
-            (None, _) => Trial::accepted((candidate, exam), self.plan.fitness.score(&figures), figures),
-            (Some(flaw @ Flaw::StartWins), _) => Trial::near_miss(flaw.reason(), (candidate, exam), 0.0, figures),
-            (Some(flaw), closeness) => Trial::near_miss(flaw.reason(), (candidate, exam), closeness, figures),
-        }
+        let Some(flaw) = exam.flaw else {
+            figures.merge(difficulty::measure_for(&self.plan.fitness, &candidate.start));
+            return Trial::accepted((candidate, exam), self.plan.fitness.score(&figures), figures);
+        };
+        let closeness = if flaw == Flaw::StartWins { 0.0 } else { exam.closeness };
+        Trial::near_miss(flaw.reason(), (candidate, exam), closeness, figures)
     }
 }
 
