@@ -1,6 +1,6 @@
 //! Safe writing: a file is whole or absent, and one that differs is never replaced unless that was asked for.
 //!
-//! Whoever writes several files into a folder holds that folder's lock. The operating system releases it when the
+//! Whoever writes into a folder holds that folder's lock. The operating system releases it when the
 //! process dies, and the next holder clears away the one temporary file that a killed writer can leave.
 
 use std::fs::{self, File};
@@ -19,20 +19,12 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// As [`write`], for a file too large to hold in memory.
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let attempt = || -> io::Result<()> {
-        // A pipe or a device is written to, not replaced.
-        if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-            return fill_file(&File::create(path)?, fill);
-        }
-        let folder = folder_of(path);
-        fs::create_dir_all(folder)?;
-        // `File::create_new` gives the user's usual permissions, where a temporary file's own would be private.
-        let file = tempfile::Builder::new().prefix(".levelsmith-").make_in(folder, |p| File::create_new(p))?;
-        fill_file(file.as_file(), fill)?;
-        file.persist(path)?;
-        Ok(())
-    };
-    attempt().map_err(|cause| write_error(path, &cause))
+    // A pipe or a device is written to, not replaced.
+    if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        return File::create(path).and_then(|file| fill_file(&file, fill)).map_err(|cause| write_error(path, &cause));
+    }
+    let name = path.file_name().ok_or_else(|| write_error(path, &io::ErrorKind::IsADirectory.into()))?;
+    Locked::folder(folder_of(path))?.write_with(name, fill)
 }
 
 /// Writes named files into a folder. Without `overwrite`, nothing is written if any of them exists and differs.
@@ -109,7 +101,11 @@ impl Locked {
         self.write_with(name, |file| file.write_all(bytes))
     }
 
-    pub fn write_with(&self, name: &str, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub fn write_with(
+        &self,
+        name: impl AsRef<Path>,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let (partial, path) = (self.path.join(PARTIAL), self.path.join(name));
         let written = File::create_new(&partial).and_then(|file| fill_file(&file, fill));
         written.and_then(|()| fs::rename(&partial, &path)).map_err(|cause| {

@@ -50,7 +50,7 @@ impl Builder {
     }
 }
 
-/// Copies the start under a name that nothing else has, with the solution beside it for the solver to begin from.
+/// Copies the start under a name that nothing else has, with the solution beside it in case the solver finds none.
 fn copy(folder: &Path, job: &Job, files: &LevelFiles, part: Part) -> Result<String> {
     let mut failure = Error::input("no name is free");
     for attempt in 1..=100 {

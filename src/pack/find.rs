@@ -135,13 +135,19 @@ pub(super) fn folders(path: &Path) -> Result<Vec<Folder>> {
         ahead.extend(below.into_iter().rev());
         let parts: Vec<_> = files.iter().filter_map(|file| classify(file)).filter(|(_, part)| part.is_some()).collect();
         // Maps alone are somebody's drawings, such as the hand-made starts of a recipe.
-        if parts.iter().any(|&(_, part)| part != Some(Part::StartMap)) || files.iter().any(|file| file == MANIFEST) {
+        if parts.iter().any(|&(_, part)| part != Some(Part::StartMap)) || has_our_manifest(&path, &files) {
             let mut levels = parts.into_iter().map(|(naming, _)| naming).collect();
             sort_levels(&mut levels);
             found.push(Folder { path, levels, whole: true });
         }
     }
     Ok(found)
+}
+
+/// Web pages and package managers have a `manifest.json` too.
+fn has_our_manifest(folder: &Path, files: &[String]) -> bool {
+    let is_foreign = |source: text::Source| !crate::json::mentions_key(&source, "formatVersion");
+    files.iter().any(|file| file == MANIFEST) && !text::Source::read(folder.join(MANIFEST)).is_ok_and(is_foreign)
 }
 
 /// The levels in a folder and below it, in order; or the one level that a file is part of.

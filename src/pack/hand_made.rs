@@ -62,9 +62,9 @@ pub(super) fn open<'a>(
     match opened {
         Ok((kind, source)) => {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let hint = Source::read(path.with_file_name(format!("{stem}{}", Part::Solution.suffix())));
+            let solution = Source::read(path.with_file_name(format!("{stem}{}", Part::Solution.suffix())));
             let text = |source: Source| source.text().to_string();
-            (Some(kind), HandMade { text: text(source), hint: hint.ok().map(text), unreadable: None })
+            (Some(kind), HandMade { text: text(source), solution: solution.ok().map(text), unreadable: None })
         }
         Err(error) => (named, HandMade { unreadable: Some(renamed(&error, &shown(file))), ..HandMade::default() }),
     }

@@ -1,6 +1,6 @@
 //! One level of a plan, and building it so that it repeats no earlier one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -10,14 +10,17 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::manifest::{Digests, Entry};
 use super::sheet::{Sheet, build_listed};
 use super::{LevelResult, Status};
-use crate::level::{Fingerprint, Level, LevelFiles, Naming, Options, Part, Request};
+use crate::level::{Build, Checks, Fingerprint, Kind, Level, LevelFiles, Naming, Options, Outcome, Part};
+use crate::level::{Record, Request, Severity};
 use crate::text::Source;
 use crate::{Error, Kinds, Result, seed};
 
-/// Further seeds for a level that repeats another. One that 3% of seeds give is missed once in 400 times.
-const RETRIES: u32 = 200;
+/// Further seeds for a level that repeats another. One that 1% of seeds give is missed once in 150 times.
+const RETRIES: u32 = 500;
 
-/// Further seeds once the same options have run out of levels, so that asking for thousands too many ends soon.
+/// Levels with the same options that may spend all those in vain. Later ones get few, so that a recipe that asks for
+/// thousands too many still ends soon.
+const FAILURES_TO_EXHAUST: u32 = 3;
 const RETRIES_WHEN_EXHAUSTED: u32 = 4;
 
 /// Retries that may end with no level at all. Each of those has spent a whole budget.
@@ -63,7 +66,7 @@ pub(super) struct HandMade {
     pub text: String,
     /// The solution that lay beside it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint: Option<String>,
+    pub solution: Option<String>,
     /// Why it could not be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unreadable: Option<String>,
@@ -130,7 +133,7 @@ impl Job {
         Made { entry, files, candidates }
     }
 
-    fn build(&self, kinds: &Kinds, seed: u64, candidates: Option<&mut Sheet>) -> Result<crate::level::Build> {
+    fn build(&self, kinds: &Kinds, seed: u64, candidates: Option<&mut Sheet>) -> Result<Build> {
         if let Some(cause) = self.hand_made.as_ref().and_then(|start| start.unreadable.as_ref()) {
             return Err(Error::input(cause));
         }
@@ -140,7 +143,24 @@ impl Job {
             return build_listed(&request, candidates, |request| kind.build(request));
         };
         let start = Source::new(self.file.as_deref().unwrap_or_default(), &hand_made.text);
-        build_listed(&request, candidates, |request| kind.adopt(&start, request))
+        let mut build = build_listed(&request, candidates, |request| kind.adopt(&start, request))?;
+        if !matches!(build.outcome, Outcome::Accepted(_))
+            && let Some(level) = hand_made.solution.as_ref().and_then(|known| self.proven(kind, &start, known))
+        {
+            build.outcome = Outcome::Accepted(level);
+        }
+        Ok(build)
+    }
+
+    /// The level that a start and a known solution make, if it verifies. A solver working blind may give up on a
+    /// level that was generated from its solution.
+    fn proven(&self, kind: &dyn Kind, start: &Source, solution: &str) -> Option<Level> {
+        let mut files = LevelFiles::from_texts([(Part::Start, start.text().into()), (Part::Solution, solution.into())]);
+        files.naming = self.naming();
+        let files = kind.refresh(&files, &Checks::default()).ok()??;
+        let sound = kind.verify(&files, &Checks::default()).iter().all(|found| found.severity != Severity::Error);
+        let record = Record::of(&files).ok()?.filter(|_| sound)?;
+        Some(Level::new(files, record, String::new()))
     }
 }
 
@@ -163,7 +183,8 @@ impl fmt::Display for Job {
 pub(super) struct Repeats {
     /// Numbers, by kind and fingerprint.
     seen: BTreeMap<(String, String), u32>,
-    exhausted: BTreeSet<(String, Packed)>,
+    /// Levels that found nothing new, by kind and options.
+    failures: BTreeMap<(String, Packed), u32>,
 }
 
 impl Repeats {
@@ -173,7 +194,7 @@ impl Repeats {
         let family = (job.kind.clone(), job.options.clone());
         let retries = match job.hand_made {
             Some(_) => 0,
-            None if self.exhausted.contains(&family) => RETRIES_WHEN_EXHAUSTED,
+            None if self.failures.get(&family) >= Some(&FAILURES_TO_EXHAUST) => RETRIES_WHEN_EXHAUSTED,
             None => RETRIES,
         };
         let mut failures = 0;
@@ -194,7 +215,7 @@ impl Repeats {
                  seem to have; lower `count`, or vary the options",
                 made.entry.retry
             );
-            self.exhausted.insert(family);
+            *self.failures.entry(family).or_default() += 1;
         }
         made.entry.result.note(Err(Error::input(cause)));
         (made.entry.fingerprint, made.entry.digests) = Default::default();

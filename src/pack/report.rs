@@ -209,7 +209,7 @@ impl PackReport {
             )?;
         }
         if !self.pending.is_empty() {
-            writeln!(f, "near-wins that await `levelsmith approve`, closest first:")?;
+            writeln!(f, "near-wins with no approval (see `levelsmith approve`), closest first:")?;
         }
         let find = |number: u32| self.levels.binary_search_by_key(&Some(number), |level| level.level).ok();
         self.pending.iter().filter_map(|&number| find(number)).try_for_each(|at| writeln!(f, "  {}", self.levels[at]))

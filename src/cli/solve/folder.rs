@@ -28,6 +28,13 @@ pub struct Flags {
     stop_on_failure: bool,
 }
 
+impl Flags {
+    /// Whether any was given, which makes no sense for one file.
+    pub fn any(&self) -> bool {
+        self.ship_dir.is_some() || self.from_level.is_some() || self.to_level.is_some() || self.stop_on_failure
+    }
+}
+
 pub fn run(
     folder: &Path,
     common: &Common,
