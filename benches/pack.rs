@@ -1,5 +1,81 @@
-//! Benchmarks: pack.
+//! Packs: the gain from a second thread, and how time and memory grow up to 10,000 levels.
 
 mod support;
 
-fn main() {}
+use std::path::Path;
+
+use support::{Cost, chosen, levelsmith, median, scratch};
+
+/// Levels of the sizes that games ship.
+const MIXED: &str = "
+[[levels]]
+kind = 'cellular'
+count = 120
+level = { from = 5, to = 60 }
+
+[[levels]]
+kind = 'ice'
+count = 120
+width = 12
+height = 12
+pushes = { from = 5, to = 14 }
+
+[[levels]]
+kind = 'dungeon'
+count = 120
+generator = 'rooms'
+";
+
+/// Small levels, so that the cost of the pack itself shows.
+fn many(levels: u32) -> String {
+    let (quarter, half) = (levels / 4, levels / 2);
+    format!(
+        "[[levels]]\nkind = 'cellular'\ncount = {quarter}\nlevel = 5\n\
+         [[levels]]\nkind = 'ice'\ncount = {quarter}\nwidth = 10\nheight = 10\npushes = 5\n\
+         [[levels]]\nkind = 'dungeon'\ncount = {half}\nwidth = 24\nheight = 16\ncandidates = 8\n"
+    )
+}
+
+fn succeeding(folder: &Path, line: &str) -> Cost {
+    let cost = levelsmith(folder, line);
+    assert_eq!(cost.code, Some(0), "levelsmith {line}\n{}", cost.stdout);
+    cost
+}
+
+fn threads() {
+    let folder = scratch();
+    std::fs::write(folder.path().join("recipe.toml"), MIXED).expect("a recipe");
+    for (job, line) in [("pack", "pack recipe.toml --ship-dir"), ("verify", "verify")] {
+        let time = |threads: u32, run: u32| {
+            succeeding(folder.path(), &format!("{line} out-{threads}-{run} --threads {threads}")).seconds
+        };
+        let (one, two): (Vec<f64>, Vec<f64>) = (0..3).map(|run| (time(1, run), time(2, run))).unzip();
+        let (one, two) = (median(&one), median(&two));
+        println!("{job}, 360 mixed levels: {one:.3} s on 1 thread, {two:.3} s on 2: {:.2} times as fast", one / two);
+    }
+    println!("  target for pack: 1.7 times");
+}
+
+fn scale() {
+    for levels in [1_000, 10_000] {
+        let folder = scratch();
+        std::fs::write(folder.path().join("recipe.toml"), many(levels)).expect("a recipe");
+        let pack = "pack recipe.toml --ship-dir out";
+        for (job, line) in
+            [("pack", pack), ("pack again", pack), ("verify", "verify out"), ("regenerate", "verify out --regenerate")]
+        {
+            let cost = succeeding(folder.path(), line);
+            println!("{job}, {levels} levels: {cost}, {:.3} ms a level", cost.seconds * 1000.0 / f64::from(levels));
+        }
+    }
+    println!("  target: the same time for each level at both sizes, and under 200 MB");
+}
+
+fn main() {
+    if chosen("threads") {
+        threads();
+    }
+    if chosen("scale") {
+        scale();
+    }
+}
