@@ -1,1 +1,61 @@
-//! Cellular: diagnose.
+//! Why a design does not win, read from its own run; and a stepper, to look for oneself.
+//!
+//! The second half of the run is the evidence, as by then a circuit has filled up or failed to. It is run once to
+//! find who starves, and if any cell does, once more with the offers for what they lack written down.
+
+mod cause;
+mod ledger;
+mod notes;
+mod report;
+mod route;
+mod run;
+mod stepper;
+
+pub use report::{Cause, Diagnosis, Note, Starving, Topic};
+pub use stepper::Stepper;
+
+use self::cause::Inquiry;
+use self::ledger::Ledger;
+use self::run::Run;
+use super::play::Mismatch;
+use super::sim::{Entry, Sim};
+use super::{Drag, Fixture};
+use crate::{Error, Result, limits};
+
+/// Runs a fixture for `ticks`, with its cells where they stand, and says what goes wrong.
+///
+/// `Entry::Dragged(1)` judges it as a player meets it, with empty slots and no hints.
+pub fn explain(fixture: &Fixture, entry: Entry, ticks: u32) -> Result<Diagnosis> {
+    limits::check("the number of ticks", ticks.into(), limits::TICKS)?;
+    if ticks == 0 {
+        return Err(Error::options("a run of 0 ticks shows nothing to explain"));
+    }
+    let run = Run::new(fixture, Sim::entered(fixture, &fixture.layout(), entry), ticks);
+    let ledger = Ledger::keep(&run);
+    let cases = Inquiry::new(&run, &ledger).cases();
+    let notes = notes::all(&run, &ledger, &cases, entry);
+    Ok(Diagnosis {
+        won: run.end.won_at().is_some(),
+        won_at_tick: run.end.won_at(),
+        ticks,
+        as_played: entry != Entry::Loaded,
+        starving: cases.into_iter().map(|case| case.report).collect(),
+        notes,
+    })
+}
+
+/// As [`explain`], after these drags. An error names the first that the game refuses.
+pub fn explain_moves(fixture: &Fixture, drags: &[Drag], ticks: u32) -> Result<Diagnosis> {
+    let (layout, entry) = Entry::after(fixture, drags)?;
+    explain(&fixture.arranged(&layout), entry, ticks)
+}
+
+/// As [`explain`], for `start` played to the layout of `solution` in the fewest drags, which is how it is verified.
+pub fn explain_solution(start: &Fixture, solution: &Fixture, ticks: u32) -> Result<Diagnosis> {
+    let layout = start.layout_of(solution).map_err(|mismatch| match mismatch {
+        Mismatch::Cells(difference) => Error::input(format!("the solution's cells are not the start's: {difference}")),
+        Mismatch::DoesNotFit => Error::input("no shift of the solution lies on the start's board, clear of rocks"),
+    })?;
+    let entry = start.as_played(&layout).ok_or_else(|| Error::input("the start has no empty tile to drag through"))?;
+    explain(&start.arranged(&layout), entry, ticks)
+}

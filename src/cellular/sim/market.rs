@@ -65,15 +65,7 @@ impl Market {
         }
     }
 
-    pub fn trade(&mut self, board: &mut Board) {
-        self.open();
-        for _ in 0..board.engine.rounds {
-            if !self.round(board) {
-                break;
-            }
-        }
-    }
-
+    /// Begins a tick, with every edge unused.
     pub fn open(&mut self) {
         self.floor.deals.clear();
         self.floor.open.clone_from(&self.floor.tradable);

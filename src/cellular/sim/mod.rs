@@ -13,9 +13,11 @@ mod myco;
 mod offer;
 mod stock;
 mod trace;
+mod watch;
 
 pub use inspect::{Edge, Swap, Totals};
 pub use trace::Trace;
+pub(crate) use watch::{Hop, Standing};
 
 use self::board::Board;
 use self::circuit::Circuit;
@@ -102,6 +104,10 @@ impl Sim {
 
     /// Runs one tick. The clock stops for good at `u32::MAX`.
     pub fn tick(&mut self) {
+        self.tick_with(|_| {});
+    }
+
+    fn tick_with(&mut self, mut before_round: impl FnMut(&Sim)) {
         if self.board.clock == u32::MAX {
             return;
         }
@@ -109,7 +115,13 @@ impl Sim {
         self.market.floor.relink(&self.board, self.mycos.changed());
         self.board.clock += 1;
         self.board.produce();
-        self.market.trade(&mut self.board);
+        self.market.open();
+        for _ in 0..self.board.engine.rounds {
+            before_round(self);
+            if !self.market.round(&mut self.board) {
+                break;
+            }
+        }
         self.board.react();
         self.circuit.judge(&self.board);
     }

@@ -1,9 +1,12 @@
 //! `sim`: runs a Cellular fixture, for a summary, for a trace, or a step at a time.
 
+mod debug;
+
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use levelsmith::cellular::diagnose::Stepper;
 use levelsmith::cellular::sim::{Sim, Totals, Trace};
 use levelsmith::cellular::{Drag, Fixture};
 use levelsmith::limits;
@@ -26,6 +29,12 @@ pub struct Args {
     /// Print a CSV row for each tick, and nothing else
     #[arg(long, conflicts_with = "format")]
     trace: bool,
+    /// Step through the run, taking commands from standard input; `help` lists them
+    #[arg(long, conflicts_with_all = ["trace", "format"])]
+    debug: bool,
+    /// Step through it by a script: a file of commands, or the commands themselves parted by `;`
+    #[arg(long, value_name = "SCRIPT", conflicts_with_all = ["trace", "format"])]
+    commands: Option<String>,
     /// The form of the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -46,6 +55,9 @@ pub fn run(args: Args) -> Result<Answer> {
     limits::check("--ticks", args.ticks.into(), limits::TICKS)?;
     let fixture = output::warned(Fixture::read(&Source::read(&args.fixture)?)?);
     let drags = read_moves(&fixture, args.moves.as_deref())?;
+    if args.debug || args.commands.is_some() {
+        return debug::run(Stepper::new(&fixture, &drags, args.ticks)?, args.commands.as_deref());
+    }
     let mut sim = Sim::played(&fixture, &drags)?;
     if args.trace {
         return trace(Trace::new(&fixture, sim).take(args.ticks as usize + 2));
