@@ -1,7 +1,10 @@
 //! The Cellular simulator, `sim`, its stepper, and `explain` for Cellular.
 
+mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod design;
+mod explain;
 mod random;
 mod recordings;
 mod reference;

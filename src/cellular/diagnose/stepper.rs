@@ -89,7 +89,7 @@ impl Stepper {
             _ => {
                 let known: Vec<&str> = HELP.lines().filter_map(|line| line.split([' ', ',']).next()).collect();
                 let hint = text::suggestion(word, &known);
-                return Err(Error::input(format!("unknown command `{word}` (`help` lists them){hint}")));
+                return Err(Error::input(format!("unknown command `{word}`: {hint}")));
             }
         };
         Ok(Some(answer))
