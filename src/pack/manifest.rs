@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::approval::check_version;
 use super::job::{HandMade, Job, Packed};
 use super::sheet::Sheet;
-use super::{LevelResult, MANIFEST, Plan, SUMMARY, Shard};
+use super::{LevelResult, MANIFEST, Plan, SUMMARY, Shard, Status};
 use crate::level::{Fingerprint, LevelFiles, Options, Part, check_format};
+use crate::search::{Figures, Tally};
 use crate::store::Locked;
 use crate::text::Source;
 use crate::{Error, Result, json, limits};
@@ -53,7 +54,8 @@ pub struct Manifest {
 
 /// One level: what was asked, and what came of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", from = "FlatEntry")]
+#[schemars(!from)]
 pub(super) struct Entry {
     #[serde(flatten)]
     pub result: LevelResult,
@@ -77,6 +79,43 @@ pub(super) struct Entry {
     /// What tells its files, as they were written, from edited ones.
     #[serde(default)]
     pub digests: Digests,
+}
+
+/// An entry as it is read. Serde buffers a flattened struct, which would lose the lenient reader's forms and places.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct FlatEntry {
+    level: Option<u32>,
+    status: Status,
+    kind: String,
+    seed: u64,
+    file: Option<String>,
+    cause: Option<String>,
+    closeness: Option<f64>,
+    #[serde(default)]
+    figures: Figures,
+    #[serde(default)]
+    candidates: Tally,
+    #[serde(default)]
+    warnings: Vec<String>,
+    block: String,
+    place: u32,
+    first_seed: u64,
+    retry: u32,
+    options: Packed,
+    hand_made: Option<HandMade>,
+    fingerprint: Option<String>,
+    #[serde(default)]
+    digests: Digests,
+}
+
+impl From<FlatEntry> for Entry {
+    fn from(flat: FlatEntry) -> Entry {
+        let FlatEntry { level, status, kind, seed, file, cause, closeness, figures, candidates, warnings, .. } = flat;
+        let FlatEntry { block, place, first_seed, retry, options, hand_made, fingerprint, digests, .. } = flat;
+        let result = LevelResult { level, status, kind, seed, file, cause, closeness, figures, candidates, warnings };
+        Entry { result, block, place, first_seed, retry, options, hand_made, fingerprint, digests }
+    }
 }
 
 /// Short digests of the start, its map, the solution, its map and the definition, line ends aside; null if absent.
@@ -192,7 +231,7 @@ impl Manifest {
         if self.shard.is_none() {
             folder.write_with(SUMMARY, |file| self.write_summary(file))?;
         }
-        folder.write_with(&self.file_name(), |file| self.write(file))
+        folder.write_with(self.file_name(), |file| self.write(file))
     }
 
     /// A line for each level, so that a diff of two manifests shows which levels changed.

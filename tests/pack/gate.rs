@@ -148,3 +148,19 @@ fn building_opens_no_file_that_options_name() {
     assert!(ice.prepare(&options, "".as_ref()).is_ok());
     assert!(ice.build(&levelsmith::level::Request::new(&options, 1)).is_err());
 }
+
+#[test]
+fn a_manifest_is_read_as_leniently_as_any_json() {
+    let scratch = mixed();
+    let loose = scratch
+        .read("out/manifest.json")
+        .replace(r#"{"level":2,"status":"passed""#, r#"{"Level":"2","status":"Passed""#);
+    assert!(loose.contains("Passed"));
+    scratch.write(
+        "out/manifest.json",
+        format!("\u{feff}// mine\n{}", loose.replace(r#"{"level":3,"#, r#"{"level":3.0,"#)),
+    );
+    scratch.ok("verify out");
+    assert_eq!(scratch.ok("pack recipe.toml --ship-dir out --format json").json()["reused"], 9);
+    assert_same(&scratch.tree("out"), &MIXED_PACK);
+}
