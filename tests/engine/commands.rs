@@ -48,6 +48,7 @@ fn impossible_requests_are_refused() {
     let scratch = scratch();
     scratch.exits(2, "sim pair.json --ticks 10000001").says("above the limit");
     scratch.exits(2, "sim pair.json --trace --format json");
+    scratch.exits(2, "sim pair.json --commands absent.txt").says("absent.txt: cannot");
     scratch.exits(2, "sim absent.json").says("absent.json");
     scratch.exits(2, "sim pair.json --commands 'tick 4000000000'").says("above the limit");
 }

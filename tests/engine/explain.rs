@@ -92,6 +92,10 @@ fn short_supply_from_a_source_too_low_for_any_layout() {
     let broken = with(&mended, "/cells/0/sources", json!([{"resource": "A", "intervalTicks": 30}]));
     says(&lack(&broken, &mended, ("b", "A"), "short-supply"), "1 every 30 ticks");
     assert_eq!(note(&broken, &mended, "source-too-low")["resource"], "A");
+    assert_eq!(explained(&broken, "")["won"], true, "a flash of glow is enough for 3 ticks");
+    let lost = with(&broken, "/win/durationTicks", 30);
+    assert_eq!(explained(&lost, "")["won"], false);
+    lack(&lost, &mended, ("b", "A"), "short-supply");
 }
 
 #[test]

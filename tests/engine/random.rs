@@ -79,7 +79,7 @@ impl Dice {
     }
 
     fn case(&mut self) -> Case {
-        let ceiling = self.one_of(&[15, 16, 31, 32, 255, 256, 511, 512, 2047, 2048, 1 << 16, MOST, MOST, MOST, MOST]);
+        let ceiling = self.one_of(&[63, 64, 510, 510, 511, 512, 2047, 2048, 1 << 16, MOST, MOST, MOST, MOST]);
         let (width, height) = (1 + self.below(7) as i32, 2 + self.below(5) as i32);
         let mut tiles = self.shuffled((0..width * height).map(|at| (at % width, at / width)).collect());
         let rocks: Vec<Value> =

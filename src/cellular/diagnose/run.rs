@@ -16,15 +16,18 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// A cell starves if it does not react in the second half, or if it goes dark there and the run is lost.
+    /// A cell starves if it does not react in the second half, or goes dark there: at all in a lost run, or
+    /// for most of the time in one that a flash of glow has won.
     pub fn new(fixture: &'a Fixture, mut sim: Sim, ticks: u32) -> Run<'a> {
         sim.run_to(ticks / 2);
         let halfway = sim.clone();
         let reactors: Vec<usize> = (0..fixture.cells.len()).filter(|&cell| reacts(fixture, cell)).collect();
         let mut dark_and_empty = vec![[0u32; MOST_SLOTS]; fixture.cells.len()];
+        let mut dark = vec![0u32; fixture.cells.len()];
         while sim.clock() < ticks {
             sim.tick();
             for &cell in reactors.iter().filter(|&&cell| !sim.is_glowing(cell)) {
+                dark[cell] += 1;
                 for (count, slot) in dark_and_empty[cell].iter_mut().zip(sim.slots(cell)) {
                     *count += u32::from(is_lacking(&slot));
                 }
@@ -33,10 +36,11 @@ impl<'a> Run<'a> {
         let mut lacks = Vec::new();
         for cell in reactors {
             let has_stopped = sim.last_reaction(cell).is_none_or(|tick| tick <= halfway.clock());
+            let flickers = sim.won_at().is_none() || dark[cell] > (ticks - halfway.clock()) / 2;
             let worst = dark_and_empty[cell].into_iter().max().unwrap_or(0);
             for (count, slot) in dark_and_empty[cell].into_iter().zip(sim.slots(cell)) {
                 // A slot that is empty far less often than another is not what holds the cell back.
-                let lacking = if has_stopped { is_lacking(&slot) } else { sim.won_at().is_none() && count > worst / 2 };
+                let lacking = if has_stopped { is_lacking(&slot) } else { flickers && count > worst / 2 };
                 lacks.extend(lacking.then_some((cell, slot.resource)));
             }
         }

@@ -104,7 +104,9 @@ impl Stepper {
         let by_tile = || tile(name).and_then(|tile| cells.iter().position(|cell| cell.tile == tile));
         self.fixture.cell_index(name).or_else(by_token).or_else(by_tile).ok_or_else(|| {
             let hint = text::nearest(name, cells.iter().map(|cell| cell.id.as_str()));
-            let hint = hint.map_or(String::new(), |(id, _)| format!("; did you mean `{id}`?"));
+            let hint = hint
+                .filter(|&(_, likeness)| likeness > 0.5)
+                .map_or(String::new(), |(id, _)| format!("; did you mean `{id}`?"));
             Error::input(format!("there is no cell `{name}`{hint}"))
         })
     }

@@ -82,7 +82,7 @@ pub(super) struct Board {
     red_mycos: Vec<usize>,
     /// What each cell's slots hold in the file.
     loaded: Vec<[i32; MOST_SLOTS]>,
-    /// Scratch: the cells in reading order, each below its tile.
+    /// Scratch: the cells in reading order.
     order: Vec<u64>,
 }
 
@@ -116,6 +116,8 @@ impl Board {
         self.traded_at.resize(fixture.resources.len(), NEVER);
         self.bodies.reserve(fixture.cells.len());
         self.stocks.reserve(fixture.cells.len());
+        self.loaded.reserve(fixture.cells.len());
+        self.sources.reserve(fixture.cells.len());
         for cell in &fixture.cells {
             self.add_cell(cell);
         }
@@ -124,8 +126,8 @@ impl Board {
     fn add_cell(&mut self, cell: &Cell) {
         let slots = if cell.is_myco() { &[][..] } else { &cell.slots };
         let stock = Stock::of(slots, &self.engine);
-        let needs = mask(stock.role.map(|role| role == Role::Need as i32));
-        let spends = if needs == 0 { 0 } else { mask(stock.role.map(|role| role != Role::AcceptOnly as i32)) };
+        let needs = mask(&stock.role, |role| role == Role::Need as i32);
+        let spends = if needs == 0 { 0 } else { mask(&stock.role, |role| role != Role::AcceptOnly as i32) };
         if cell.kind == CellKind::RedMyco {
             self.red_mycos.push(self.bodies.len());
         }
@@ -155,7 +157,7 @@ impl Board {
         self.connect(layout);
     }
 
-    /// Finds the edges by sorting the cells, so that the board's area costs nothing.
+    /// Finds the edges by sorting the cells, so that the board's area costs nothing. Each is packed below its tile.
     fn connect(&mut self, layout: &[Tile]) {
         const COLUMN: u64 = 1 << 24;
         const ROW: u64 = 1 << 44;
@@ -169,6 +171,7 @@ impl Board {
             table.resize(layout.len(), [NONE; 4]);
         }
         edges.clear();
+        edges.reserve(2 * layout.len());
         let mut below = 0;
         for pair in order.windows(2) {
             let (tile, cell) = (pair[0] & !(COLUMN - 1), (pair[0] % COLUMN) as usize);
@@ -221,7 +224,9 @@ impl Board {
         }
     }
 
-    /// Reactions and strain. Glow needs no fading, as it is reckoned from the tick on which it was set.
+    /// Reactions, strain and the glow of red mycos.
+    ///
+    /// Glow needs no fading, as it is reckoned from the tick on which it was set.
     pub fn react(&mut self) {
         let (clock, mut reactions) = (self.clock, 0);
         for (body, stock) in self.bodies.iter_mut().zip(&mut self.stocks) {

@@ -1,7 +1,8 @@
 //! The swap rounds of a tick.
 //!
 //! The rules rank every offer, but an edge carries one swap, so only each edge's best is sorted here. When that no
-//! longer fits, the best that still does takes its turn later: within a round, what has stopped fitting never fits again.
+//! longer fits, the best that still does takes its turn later. Nothing is missed, because within a round an offer that
+//! has stopped fitting never fits again.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -85,19 +85,20 @@ impl Stock {
     /// A bit for each slot that is for this resource.
     #[inline]
     pub fn holding(&self, resource: u32) -> u8 {
-        mask(self.resource.map(|held| held == resource))
+        mask(&self.resource, |held| held == resource)
     }
 
     /// A bit for each slot that holds something.
     #[inline]
     pub fn held(&self) -> u8 {
-        mask(self.quantity.map(|quantity| quantity > 0))
+        mask(&self.quantity, |quantity| quantity > 0)
     }
 
     /// The rules' *spare*, without its floor of 0. It counts the round's promises if `PROMISED`, as do the next two.
     #[inline]
     pub fn spare<const PROMISED: bool>(&self, at: usize) -> i64 {
-        i64::from(self.quantity[at] - if PROMISED { self.outgoing[at] } else { 0 } - self.keep[at])
+        let left = self.quantity[at] - if PROMISED { self.outgoing[at] } else { 0 };
+        i64::from(left - self.keep[at])
     }
 
     #[inline]
@@ -131,7 +132,8 @@ impl Stock {
     }
 }
 
+/// A bit for each slot that passes a test.
 #[inline]
-pub(super) fn mask(bits: [bool; MOST_SLOTS]) -> u8 {
-    u8::from(bits[0]) | u8::from(bits[1]) << 1 | u8::from(bits[2]) << 2 | u8::from(bits[3]) << 3
+pub(super) fn mask<T: Copy>(&[a, b, c, d]: &[T; MOST_SLOTS], test: impl Fn(T) -> bool) -> u8 {
+    u8::from(test(a)) | u8::from(test(b)) << 1 | u8::from(test(c)) << 2 | u8::from(test(d)) << 3
 }

@@ -12,7 +12,7 @@ use crate::cli::output::{self, Answer};
 
 pub fn run(mut stepper: Stepper, commands: Option<&str>) -> Result<Answer> {
     let source = match commands.filter(|&commands| commands != "-") {
-        Some(path) if Path::new(path).exists() => Source::read(path)?,
+        Some(path) if names_a_file(path) => Source::read(path)?,
         Some(commands) => Source::new("--commands", commands),
         None if std::io::stdin().is_terminal() => return converse(&mut stepper),
         None => {
@@ -26,6 +26,11 @@ pub fn run(mut stepper: Stepper, commands: Option<&str>) -> Result<Answer> {
         }
     };
     follow(&mut stepper, &source)
+}
+
+/// No command is one word with a dot or a slash in it, so that is a script even if it is missing.
+fn names_a_file(text: &str) -> bool {
+    Path::new(text).is_file() || (text.contains(['.', '/', '\\']) && !text.contains([' ', ';']))
 }
 
 /// Echoes each command above its answer, and stops at the first that is refused.

@@ -26,9 +26,10 @@ pub(super) struct Near {
 }
 
 impl Near {
+    #[inline]
     pub fn is_carried(&self, board: &Board, resource: u32) -> bool {
-        let [first, second] = self.between.map(|cell| board.stocks[cell as usize].holding(resource));
-        first | second != 0
+        let holding = |cell: u32| board.stocks[cell as usize].holding(resource);
+        holding(self.between[0]) | holding(self.between[1]) != 0
     }
 }
 
@@ -67,6 +68,7 @@ impl Sight {
     }
 
     /// A bit for each slot in the ring, set if it is an empty need.
+    #[inline]
     pub fn empty_signals(&self, board: &Board) -> u64 {
         let masks = self.ring.iter().rev().map(|near| u64::from(board.bodies[near.cell as usize].empty));
         masks.fold(0, |all, mask| all << MOST_SLOTS | mask)

@@ -21,10 +21,9 @@ struct Rows {
     partner: u64,
     /// Whether a partner can give the resource whatever it holds.
     always_gives: bool,
-    has_source: bool,
 }
 
-const RELAY_ROWS: Rows = Rows { distant: 72, count: 1, partner: 170, always_gives: true, has_source: false };
+const RELAY_ROWS: Rows = Rows { distant: 72, count: 1, partner: 170, always_gives: true };
 
 /// A resource, as the myco sees it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,6 +51,8 @@ impl Scales {
     pub fn bind(&mut self, fixture: &Fixture) {
         self.rows.clear();
         self.sourced.clear();
+        self.rows.reserve(fixture.cells.len());
+        self.sourced.reserve(fixture.cells.len());
         for cell in &fixture.cells {
             let (mut rows, mut sourced) = ([RELAY_ROWS; MOST_SLOTS], Set::new());
             for (rows, slot) in rows.iter_mut().zip(&cell.slots).filter(|_| !cell.is_myco()) {
@@ -63,7 +64,6 @@ impl Scales {
                     count: outputs + needs,
                     partner: 170 * outputs + 210 * needs,
                     always_gives: outputs > 0,
-                    has_source: sources > 0,
                 };
             }
             cell.sources.iter().for_each(|source| add_distinct(&mut sourced, source.resource as u32));
@@ -116,8 +116,7 @@ impl Scales {
             prospect.weight += rows.partner;
             prospect.extra += 260 * u64::from(gives) + 320 * u64::from(needs);
             prospect.partners |= (0x10 | u8::from(gives)) << nth;
-            let is_relay = rows.always_gives && !rows.has_source && needs;
-            if is_relay || slot.role == Role::SourceOutput || (needs && slot.quantity > 1) {
+            if board.bodies[cell].is_myco() || slot.role == Role::SourceOutput || (needs && slot.quantity > 1) {
                 add_distinct(offers, slot.resource as u32);
             }
         }
