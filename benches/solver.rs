@@ -1,5 +1,86 @@
-//! Benchmarks: solver.
+//! Solving and repairing Cellular levels, whole process. Sections: `game`, `blind`, `repair`.
 
+#[path = "../tests/solver/breakage.rs"]
+mod breakage;
 mod support;
 
-fn main() {}
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+use support::{chosen, levelsmith, median, scratch, shared};
+
+fn main() {
+    if chosen("game") {
+        game();
+    }
+    if chosen("blind") {
+        blind(20, 19);
+        blind(50, 15);
+    }
+    if chosen("repair") {
+        repair("classic");
+        repair("myco");
+    }
+}
+
+fn json(text: &str) -> Value {
+    serde_json::from_str(text).unwrap_or_default()
+}
+
+fn generate(folder: &Path, options: &str) {
+    let cost = levelsmith(folder, &format!("generate cellular {options} --save-dir made --overwrite"));
+    assert_eq!(cost.code, Some(0), "generate cellular {options}");
+}
+
+fn game() {
+    let Some(pack) = shared("cellular/game-pack") else { return };
+    let folder = scratch();
+    let names = || (1..=44).map(|number| format!("level-{number:03}"));
+    for file in names().map(|name| name + ".json") {
+        fs::copy(pack.join(&file), folder.path().join(&file)).unwrap();
+    }
+    let cost = levelsmith(folder.path(), "solve . --ship-dir out");
+    let definitions =
+        names().flat_map(|name| fs::read_to_string(folder.path().join(format!("out/{name}-definition.json"))));
+    let is_sound = |text: &String| ["live", "robust"].iter().all(|name| json(text)["levelsmith"]["figures"][name] == 1);
+    println!(
+        "game: {} of 44 starts live and robust, in {cost} (target: all, in 20 s)",
+        definitions.filter(is_sound).count()
+    );
+}
+
+fn blind(level: u32, target: usize) {
+    let folder = scratch();
+    let (mut seconds, mut in_time) = (Vec::new(), 0);
+    for seed in 1..=20 {
+        generate(folder.path(), &format!("--level {level} --seed {seed}"));
+        let cost = levelsmith(folder.path(), "solve made/starting-fixture.json");
+        in_time += usize::from(cost.code == Some(0) && cost.seconds <= 10.0);
+        seconds.push(cost.seconds);
+    }
+    let (median, slowest) = (median(&seconds), seconds.iter().copied().fold(0.0, f64::max));
+    println!(
+        "blind, level {level}: {in_time} of 20 within 10 s (target: {target}); median {median:.3} s, slowest {slowest:.3} s"
+    );
+}
+
+fn repair(progression: &str) {
+    let folder = scratch();
+    let (mut seconds, mut mended) = (Vec::new(), 0);
+    for (seed, way) in (0..100).zip(breakage::WAYS.into_iter().cycle()) {
+        generate(folder.path(), &format!("--progression {progression} --level {} --seed {seed}", 5 + seed % 36));
+        let solution = fs::read_to_string(folder.path().join("made/solution-fixture.json")).unwrap();
+        let (design, displaced) = breakage::broken(&solution, way, seed);
+        fs::write(folder.path().join("design.json"), design).unwrap();
+        let cost = levelsmith(folder.path(), "repair design.json --format json");
+        let changes = json(&cost.stdout)["changes"].as_array().map_or(usize::MAX, Vec::len);
+        mended += usize::from(cost.code == Some(0) && changes <= displaced);
+        seconds.push(cost.seconds);
+    }
+    let (median, slowest) = (median(&seconds), seconds.iter().copied().fold(0.0, f64::max));
+    println!(
+        "repair, {progression}: {mended} of 100 with no more moves than broke them (target: 98); \
+         median {median:.3} s (target: 0.2 s), slowest {slowest:.3} s"
+    );
+}

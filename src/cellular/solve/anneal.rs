@@ -1,10 +1,12 @@
 //! One attempt at a level: three stages of annealing, each with a dearer and truer judge than the one before.
 //!
-//! 1. *Wire*: cool the [wiring](super::wiring) score, starting from a [sketch](super::sketch).
+//! 1. *Wire*: cool the [wiring](super::wiring) score, starting from a [sketch](super::sketch), and patch what is left.
 //! 2. *Prime*: go on until the [reach](super::reach) estimate has every trade starting.
 //! 3. *Play*: go on until the simulator agrees, run by run.
 //!
 //! A step must please the cheap judges before a dear one sees it, so most steps cost only the first.
+
+use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
@@ -18,11 +20,33 @@ use super::wiring::Wiring;
 use crate::grid::Tile;
 use crate::seed::Stream;
 
-pub(super) fn knob(index: usize, default: f64) -> f64 {
-    static K: std::sync::OnceLock<Vec<Option<f64>>> = std::sync::OnceLock::new();
-    K.get_or_init(|| (0..20).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect())[index]
-        .unwrap_or(default)
-}
+/// The temperatures of the first stage, where the smallest gap costs 10: from a layout that is still fluid but keeps
+/// to its sketch, down to one where hardly a gap opens. They and the others here were tuned on generated levels.
+const HOT: f64 = 7.0;
+const COLD: f64 = 1.7;
+
+/// What a cell pays for each squared step from its point in the sketch, and the share of the stage that this fades over.
+const TIE: f64 = 2.0;
+const TIED_FOR: f64 = 0.3;
+
+/// A patch has no sketch to keep to, and must forget how it lay.
+const PATCH_HOT: f64 = 12.0;
+
+/// The cells in a patch: from a few misplaced ones to a whole mirrored corner.
+const PATCH_CELLS: RangeInclusive<i32> = 8..=29;
+
+/// Moves for each pair of cells in a patch.
+const PATCH_MOVES: u64 = 15;
+
+/// Patching stops after this many times the first cooling's work without a gain.
+const PATCH_PATIENCE: u64 = 8;
+
+/// The temperature at which the later stages hold the wiring: warm enough to pass through a gap now and then.
+const WARM: f64 = 3.0;
+
+/// The temperatures of the later stages' own judges, which count starved slots and dark cells.
+const PRIMING: f64 = 1.0;
+const PLAYING: f64 = 0.4;
 
 /// Moves between looks at the temperature and the budget.
 const ROUND: u64 = 32;
@@ -82,31 +106,22 @@ impl<'a> Annealer<'a> {
     }
 
     pub fn attempt(&mut self, plan: &Plan, stream: &mut Stream) -> Ending {
-        let w0 = self.work();
         self.end = self.work().saturating_add(plan.limit);
         self.known.clear();
         self.referee.culprits.clear();
+        self.referee.is_patient = plan.index % 4 == 3;
         match plan.origin {
             Some(origin) => self.wiring.arrange(origin),
             None => self.wire(plan, stream),
         }
-        let (w1, t1) = (self.work(), self.wiring.total());
-        self.referee.is_patient = plan.index % 4 == 3;
-        let primed = self.prime(plan, stream);
-        let (w2, t2) = (self.work(), self.wiring.total());
-        let e = if primed { self.play(plan, stream) } else { self.ending(false) };
-        if knob(19, 0.0) > 0.0 {
-            eprintln!(
-                "#{} wire {} -> {t1}; prime {} -> {t2} {primed}; play {} -> {} {}",
-                plan.index,
-                w1 - w0,
-                w2 - w1,
-                self.work() - w2,
-                self.wiring.total(),
-                e.passed_all
-            );
+        // A myco can bridge a gap, which priming finds at once. And a hint deserves a gentle try before it is melted.
+        if self.puzzle.mycos.is_empty() && (plan.origin.is_none() || plan.index % 4 == 2) {
+            self.patch(plan, stream);
+            if self.wiring.broken().count() > 1 {
+                return self.ending(false);
+            }
         }
-        e
+        if self.prime(plan, stream) { self.play(plan, stream) } else { self.ending(false) }
     }
 
     fn ending(&self, passed_all: bool) -> Ending {
@@ -115,29 +130,68 @@ impl<'a> Annealer<'a> {
 
     fn wire(&mut self, plan: &Plan, stream: &mut Stream) {
         let mut site = sketch::site(self.puzzle.level, self.wiring.board(), plan.index % 3 == 2, stream);
-        let sketch = self.puzzle.sketch().filter(|sketch| sketch.work() <= plan.length && knob(0, 1.0) > 0.0);
+        let sketch = self.puzzle.sketch().filter(|sketch| sketch.work() <= plan.length);
         let anchors = sketch.map(|sketch| sketch.draw(&site, stream)).unwrap_or_default();
         self.own_work += site.len() as u64 + sketch.map_or(0, |sketch| sketch.work());
         stream.shuffle(&mut site);
         self.wiring.arrange(&site);
 
-        let (hot, cold) = (knob(1, 6.0), knob(2, 2.0));
+        let everyone: Vec<usize> = (0..site.len()).collect();
+        self.cool(&everyone, &anchors, HOT, plan.length, plan, stream);
+    }
+
+    /// Melts the cells around one gap after another, and keeps the result unless it is much worse. What is right
+    /// elsewhere stays, so the gaps need not all close in the same run.
+    fn patch(&mut self, plan: &Plan, stream: &mut Stream) {
+        let share = PATCH_PATIENCE * plan.length;
+        let mut end = self.end.min(self.work() + share);
+        while self.work() < end && !(plan.is_moot)() {
+            let (before, layout) = (self.wiring.total(), self.wiring.board().layout().to_vec());
+            let broken: Vec<u32> = self.wiring.broken().collect();
+            let Some(&net) = stream.pick(&broken) else { return };
+            let Some(&centre) = stream.pick(self.puzzle.nets.members(net)) else { return };
+            let mut molten: Vec<usize> = (0..layout.len()).collect();
+            let centre = layout[centre as usize];
+            molten.sort_by_key(|&cell| (layout[cell].x - centre.x).pow(2) + (layout[cell].y - centre.y).pow(2));
+            molten.truncate(stream.between(PATCH_CELLS) as usize);
+            let length = (PATCH_MOVES * (molten.len() as u64).pow(2) * self.puzzle.nets.work()).min(end - self.work());
+            self.own_work += layout.len() as u64;
+            self.cool(&molten, &[], PATCH_HOT, length, plan, stream);
+            if self.wiring.total() < before {
+                end = self.end.min(self.work() + share);
+            } else if f64::from(self.wiring.total() - before) > allowance(WARM, stream) {
+                self.wiring.arrange(&layout);
+            }
+        }
+    }
+
+    /// Anneals some of the cells on the wiring score, until it is 0 or `length` is spent.
+    fn cool(
+        &mut self,
+        cells: &[usize],
+        anchors: &[Option<Point>],
+        hot: f64,
+        length: u64,
+        plan: &Plan,
+        stream: &mut Stream,
+    ) {
         let move_work = self.puzzle.nets.work();
-        let rounds = plan.length.div_ceil(ROUND * move_work);
+        let rounds = length.div_ceil(ROUND * move_work);
         for round in (0..rounds).take_while(|_| !(plan.is_moot)()) {
             let progress = round as f64 / rounds as f64;
-            let temperature = hot * libm::pow(cold / hot, progress);
-            let tie = if anchors.is_empty() { 0.0 } else { knob(3, 2.0) * (1.0 - progress / knob(4, 0.3)).max(0.0) };
+            let temperature = hot * libm::pow(COLD / hot, progress);
+            let tie = if anchors.is_empty() { 0.0 } else { TIE * (1.0 - progress / TIED_FOR).max(0.0) };
             for _ in 0..ROUND {
-                self.own_work += move_work;
-                let Some(step) = steps::anywhere(self.puzzle, self.wiring.board(), stream) else { continue };
-                let strain = |board: &Board| if tie > 0.0 { tie * strain(board, &step, &anchors) } else { 0.0 };
-                let before = strain(self.wiring.board());
-                let rise = f64::from(self.wiring.attempt(&step)) + strain(self.wiring.board()) - before;
-                self.settle(&step, rise <= 0.0 || rise <= allowance(temperature, stream));
                 if self.wiring.total() == 0 {
                     return;
                 }
+                self.own_work += move_work;
+                let cell = cells[stream.below(cells.len())];
+                let Some(step) = steps::for_cell(self.puzzle, self.wiring.board(), cell, stream) else { continue };
+                let strain = |board: &Board| if tie > 0.0 { tie * strain(board, &step, anchors) } else { 0.0 };
+                let before = strain(self.wiring.board());
+                let rise = f64::from(self.wiring.attempt(&step)) + strain(self.wiring.board()) - before;
+                self.settle(&step, rise <= 0.0 || rise <= allowance(temperature, stream));
             }
         }
     }
@@ -165,15 +219,15 @@ impl<'a> Annealer<'a> {
 
     /// Whether it came to a layout that the estimate passes. If not, it stands at the closest that it saw.
     fn prime(&mut self, plan: &Plan, stream: &mut Stream) -> bool {
-        let end = self.end.min(self.work() + (plan.length as f64 * knob(5, 0.5)) as u64);
+        let end = self.end.min(self.work() + plan.length / 2);
         let starving = |reach: &Reach| (0..reach.traders.len()).filter(|&cell| reach.lacking(cell) != 0).collect();
         let mut shortfall = self.shortfall();
         let mut culprits: Vec<usize> = starving(&self.reach);
         let mut best = (shortfall, self.ending(false));
         while shortfall > 0 && self.work() < end && !(plan.is_moot)() {
-            let Some(step) = self.venture(&culprits, knob(6, 3.5), stream) else { continue };
+            let Some(step) = self.venture(&culprits, WARM, stream) else { continue };
             let after = self.shortfall();
-            let keep = f64::from(after) - f64::from(shortfall) <= allowance(knob(7, 1.0), stream);
+            let keep = f64::from(after) - f64::from(shortfall) <= allowance(PRIMING, stream);
             self.settle(&step, keep);
             if keep {
                 (shortfall, culprits) = (after, starving(&self.reach));
@@ -188,7 +242,9 @@ impl<'a> Annealer<'a> {
 
     /// Only checks that have failed before are run at each step; the rest wait until those pass.
     fn play(&mut self, plan: &Plan, stream: &mut Stream) -> Ending {
-        let share = (plan.length as f64 * knob(8, 1.0)) as u64;
+        let share = 2 * plan.length;
+        // Some levels have their sound solutions far from the best wiring.
+        let warmth = WARM * (1.0 + (plan.index % 3) as f64 / 2.0);
         let (mut end, last) = (self.work() + share, self.end.min(self.work() + 4 * share));
         let (mut watched, mut fault, mut culprits) = (Vec::new(), 0, Vec::new());
         let mut best = (0, u32::MAX, self.ending(false));
@@ -203,16 +259,12 @@ impl<'a> Annealer<'a> {
                 }
             }
             if self.work() >= end || (plan.is_moot)() {
-                if knob(19, 0.0) > 0.0 {
-                    eprintln!("  {watched:?} fault {fault}");
-                }
                 return best.2;
             }
-            let Some(step) = self.venture(&culprits, knob(9, 3.5) + knob(12, 0.0) * (plan.index % 3) as f64, stream)
-            else {
+            let Some(step) = self.venture(&culprits, warmth, stream) else {
                 continue;
             };
-            let bearable = fault + allowance(knob(10, 0.5), stream) as u32;
+            let bearable = fault + allowance(PLAYING, stream) as u32;
             let after = (self.shortfall() == 0).then(|| self.faults(&watched, bearable)).flatten();
             self.settle(&step, after.is_some());
             if let Some(after) = after {

@@ -39,7 +39,7 @@ pub use solution::{Solution, Status};
 use self::referee::Referee;
 use self::search::{Attempts, Progress, Puzzle};
 use super::sim::Sim;
-use super::{Fixture, judge};
+use super::{Fixture, generate, judge};
 use crate::level::{Build, Outcome, Request};
 use crate::search::{Tally, Watcher};
 use crate::text::Source;
@@ -85,7 +85,12 @@ fn solve_watched(
             attempts.run(&mut progress, budget);
         }
     }
-    Ok(conclude(&puzzle, progress, proof))
+    let mut solution = conclude(&puzzle, progress, proof);
+    if options.measure && solution.status != Status::Unsolvable {
+        let layout = (solution.status == Status::Solved).then(|| solution.arranged.layout());
+        solution.measures = Some(generate::measure(start, layout.as_deref(), seed));
+    }
+    Ok(solution)
 }
 
 fn conclude(puzzle: &Puzzle, progress: Progress, proof: Option<String>) -> Solution {

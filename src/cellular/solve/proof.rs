@@ -24,7 +24,7 @@ pub(super) fn obstacle(puzzle: &Puzzle) -> Option<String> {
     // A myco holds stock of whatever it picks, made or not.
     let supply =
         || if puzzle.mycos.is_empty() { unmade(level, traders).or_else(|| unpaid(level, traders)) } else { None };
-    inert(level, traders).or_else(supply).or_else(|| untradable(puzzle)).or_else(|| cramped(level))
+    inert(level, traders).or_else(supply).or_else(|| untradable(puzzle)).or_else(|| cramped(level, traders))
 }
 
 fn inert(level: &Fixture, traders: &[Trader]) -> Option<String> {
@@ -72,8 +72,8 @@ fn untradable(puzzle: &Puzzle) -> Option<String> {
     Some(format!("{name} is required to change hands, but no two cells can hold it"))
 }
 
-fn cramped(level: &Fixture) -> Option<String> {
-    let required = Trader::all(level).iter().filter(|trader| trader.is_required).count();
+fn cramped(level: &Fixture, traders: &[Trader]) -> Option<String> {
+    let required = traders.iter().filter(|trader| trader.is_required).count();
     let (board, mut seen) = (Board::new(level), Grid::new(level.width, level.height, false));
     let mut largest = 0;
     for first in seen.tiles() {

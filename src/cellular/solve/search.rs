@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::anneal::{Annealer, Plan, knob};
+use super::anneal::{Annealer, Plan};
 use super::board::Board;
 use super::reach::Reach;
 use super::referee::{Check, Grade};
@@ -48,7 +48,9 @@ impl<'a> Puzzle<'a> {
     /// do better than longer ones.
     fn length(&self, index: u64) -> u64 {
         let cells = self.level.cells.len() as u64;
-        cells * cells * (index.min(100) + 1).pow(2).min(knob(11, 200.0) as u64) * self.nets.work()
+        // Without mycos, most of the work goes to patching instead.
+        let longest = if self.mycos.is_empty() { 20 } else { 200 };
+        cells * cells * (index.min(longest) + 1).pow(2).min(longest) * self.nets.work()
     }
 
     /// Whether a layout is near enough to a win that mending it beats starting afresh.

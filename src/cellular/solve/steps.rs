@@ -7,7 +7,7 @@ use crate::grid::{Direction, Tile};
 use crate::seed::Stream;
 
 /// A step for any cell; `None` if the draw leads nowhere.
-pub(super) fn anywhere(puzzle: &Puzzle, board: &Board, stream: &mut Stream) -> Option<Step> {
+fn anywhere(puzzle: &Puzzle, board: &Board, stream: &mut Stream) -> Option<Step> {
     let cell = stream.below(board.layout().len());
     for_cell(puzzle, board, cell, stream)
 }
@@ -24,7 +24,8 @@ pub(super) fn around(puzzle: &Puzzle, board: &Board, culprits: &[usize], stream:
     }
 }
 
-fn for_cell(puzzle: &Puzzle, board: &Board, cell: usize, stream: &mut Stream) -> Option<Step> {
+/// A step that moves this cell.
+pub(super) fn for_cell(puzzle: &Puzzle, board: &Board, cell: usize, stream: &mut Stream) -> Option<Step> {
     // Now and then a cell must get out of everyone's way, or over a wall.
     let target = match stream.below(64) {
         0 => random_tile(puzzle.level, stream),

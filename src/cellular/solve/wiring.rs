@@ -19,7 +19,7 @@ use super::reach::{Link, Trader};
 use crate::grid::Tile;
 
 /// The price of the smallest gap. Temperatures are in this unit too.
-pub(super) const GAP: i32 = 10;
+const GAP: i32 = 10;
 
 /// The price of each further step of a gap. Steeper, and the layout freezes before neighbours are sorted out.
 const STRETCH: i32 = 4;
@@ -28,7 +28,7 @@ const STRETCH: i32 = 4;
 const CUT_OFF: i32 = GAP + 10 * STRETCH;
 
 /// The price of leaving it to a myco, which may or may not pick the resource.
-const RELAYED: i32 = 6;
+const RELAYED: i32 = 8;
 
 /// The members of a net fit one word. A resource that more cells hold is everywhere anyway, and is not scored.
 const LARGEST_NET: usize = 64;
@@ -91,6 +91,10 @@ impl Nets {
 
     pub fn partners(&self, cell: usize) -> &[u32] {
         &self.partners[cell]
+    }
+
+    pub fn members(&self, net: u32) -> &[u32] {
+        &self.nets[net as usize].members
     }
 
     /// Whether moving this cell could close a gap in this net.

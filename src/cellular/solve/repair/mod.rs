@@ -35,8 +35,8 @@ pub struct RepairOptions {
     /// The work that each way of looking may do, counted in annealing moves [default: 10000000]
     #[arg(long, value_name = "MOVES")]
     pub max_work: Option<u64>,
-    /// The seed of the solver, which is the last resort [default: 0]
-    #[arg(long, visible_alias = "level-seed", default_value_t, hide_default_value = true)]
+    /// The seed of the solver, which is the last resort, and of a shuffled start
+    #[arg(long, visible_alias = "level-seed", default_value_t)]
     pub seed: u64,
 }
 
