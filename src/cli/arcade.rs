@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use levelsmith::cellular::arcade::{Game, Options, Series, Strategy};
+use levelsmith::review::Server;
 use levelsmith::text::Source;
 use levelsmith::{limits, store};
 
@@ -20,12 +21,15 @@ pub struct Args {
     /// Replay a saved game and print how it stands
     #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "seed", "games", "resume", "autoplay", "save"])]
     replay: Option<PathBuf>,
-    /// Save the game to this file
+    /// Save the game to this file; the page does so after each move
     #[arg(long, value_name = "FILE", conflicts_with = "games")]
     save: Option<PathBuf>,
     /// Replace a saved game other than the one resumed
     #[arg(long)]
     overwrite: bool,
+    /// The page's port on 127.0.0.1 [default: a free one]
+    #[arg(long, value_name = "N", conflicts_with_all = ["autoplay", "games", "replay"])]
+    port: Option<u16>,
     /// Let a bot play
     #[arg(long)]
     autoplay: bool,
@@ -67,7 +71,7 @@ pub fn run(args: Args) -> Result<Answer> {
             store::write(path, game.to_json()?.as_bytes())?;
         }
     } else if args.replay.is_none() {
-        anyhow::bail!("not built yet")
+        return super::review::serve(Server::arcade(game, args.save.as_deref(), args.port.unwrap_or(0))?);
     }
     args.format.print(&game.result(), || describe(&game))?;
     Ok(Answer::Yes)

@@ -1,12 +1,43 @@
-//! `review`.
+//! `review`: the page in the browser, or the same as one static file.
+
+use std::path::PathBuf;
 
 use anyhow::Result;
+use levelsmith::review::{self, Server};
+use levelsmith::{Kinds, store};
 
-use super::output::Answer;
+use super::output::{self, Answer};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A folder of levels or of packs, or one file of any kind
+    path: PathBuf,
+    /// Write one self-contained report, and serve nothing
+    #[arg(long, value_name = "FILE.html", conflicts_with_all = ["port", "save_dir"])]
+    out: Option<PathBuf>,
+    /// Where "Save a copy" makes its folders [default: PATH, if that is a folder]
+    #[arg(long, value_name = "DIR")]
+    save_dir: Option<PathBuf>,
+    /// The port on 127.0.0.1 [default: a free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+}
 
-pub fn run(_args: Args) -> Result<Answer> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> Result<Answer> {
+    let Some(out) = args.out else {
+        return serve(Server::review(Kinds::default(), &args.path, args.save_dir.as_deref(), args.port.unwrap_or(0))?);
+    };
+    let is_page = ["html", "htm"].iter().any(|extension| levelsmith::text::has_extension(&out, extension));
+    anyhow::ensure!(is_page || !out.is_file(), "{}: it exists and is not a page, so it is left alone", out.display());
+    store::write(&out, review::report(Kinds::default(), &args.path)?.as_bytes())?;
+    output::print(format_args!("Wrote {}\n", out.display()))?;
+    Ok(Answer::Yes)
+}
+
+/// Prints the address, alone on its line for scripts, and serves until interrupted.
+pub fn serve(server: Server) -> Result<Answer> {
+    output::print(format_args!("{}\n", server.url()))?;
+    output::note("open that address in a browser; press Ctrl-C to stop");
+    server.run()?;
+    Ok(Answer::Yes)
 }

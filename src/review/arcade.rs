@@ -1,0 +1,147 @@
+//! The desk of the arcade page: one game, played a turn at a time, and saved after each if a file was named.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use super::cellular::replay::{self, Frame, Table};
+use super::desk::{self, Desk, check_work, handle};
+use crate::cellular::arcade::{Game, GameResult, Placement};
+use crate::cellular::sim::Sim;
+use crate::text::{self, Source};
+use crate::{Error, ErrorKind, Result, store};
+
+/// Bytes in a game that the page hands in, whose every move is replayed: some ten thousand turns.
+const LARGEST_UPLOAD: u64 = 640 << 10;
+
+pub(super) struct Arcade {
+    save: Option<PathBuf>,
+    state: Mutex<State>,
+}
+
+struct State {
+    game: Game,
+    /// Counts changes, so that a move made on a stale tab is refused.
+    version: u64,
+    /// What the saved file held when it was last looked at or written.
+    stored: Option<Vec<u8>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct View {
+    version: u64,
+    seed: String,
+    result: GameResult,
+    board: Table,
+    hand: Table,
+    /// The name of the file that it is saved to.
+    file: Option<String>,
+    /// The turn that led here, if one was just taken.
+    turn: Option<Turn>,
+}
+
+#[derive(Serialize)]
+struct Turn {
+    board: Table,
+    frames: Vec<Frame>,
+    circuits: Vec<Vec<usize>>,
+    points: u64,
+}
+
+#[derive(Deserialize)]
+struct Placing {
+    version: u64,
+    placement: Placement,
+}
+
+#[derive(Deserialize)]
+struct Restarting {
+    seed: String,
+}
+
+#[derive(Deserialize)]
+struct Resuming {
+    name: String,
+    bytes: Vec<u8>,
+}
+
+impl Desk for Arcade {
+    fn page(&self) -> &'static str {
+        "arcade"
+    }
+
+    fn writes(&self, call: &str) -> bool {
+        matches!(call, "place" | "restart" | "resume")
+    }
+
+    fn answer(&self, call: &str, body: &[u8]) -> Option<Result<String>> {
+        let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(match call {
+            "game" => handle(body, |_: IgnoredAny| Ok(self.view(state, None))),
+            "saved-game" => handle(body, |_: IgnoredAny| state.game.to_json()),
+            "place" => handle(body, |placing| self.place(state, &placing)),
+            "restart" => handle(body, |Restarting { seed }| {
+                let game = Game::new(state.game.options().clone(), desk::seed(&seed)?)?;
+                self.commit(state, game, None)
+            }),
+            "resume" => handle(body, |Resuming { name, bytes }| {
+                check_work("the saved game's size in bytes", bytes.len() as u64, LARGEST_UPLOAD)?;
+                self.commit(state, Game::read(&Source::decode(name, &bytes)?)?.value, None)
+            }),
+            _ => return None,
+        })
+    }
+}
+
+fn stored(path: &Path) -> Option<Vec<u8>> {
+    path.is_file().then(|| text::read_bytes(path).ok()).flatten()
+}
+
+impl Arcade {
+    pub fn new(game: Game, save: Option<&Path>) -> Arcade {
+        let state = State { game, version: 0, stored: save.and_then(stored) };
+        Arcade { save: save.map(Path::to_path_buf), state: Mutex::new(state) }
+    }
+
+    fn view(&self, State { game, version, .. }: &State, turn: Option<Turn>) -> View {
+        View {
+            version: *version,
+            seed: game.seed().to_string(),
+            result: game.result(),
+            board: Table::of(&game.board()),
+            hand: Table::of(&game.hand()),
+            file: self.save.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy().into_owned()),
+            turn,
+        }
+    }
+
+    fn place(&self, state: &mut State, placing: &Placing) -> Result<View> {
+        if placing.version != state.version {
+            return Err(Error::new(ErrorKind::Conflict, "the game has moved on in another tab"));
+        }
+        let mut game = state.game.clone();
+        let turn = game.take_turn(placing.placement)?;
+        let frames = replay::record(&mut Sim::new(&turn.fixture), &turn.fixture, turn.ticks);
+        let turn = Turn { board: Table::of(&turn.fixture), frames, circuits: turn.circuits, points: turn.points };
+        self.commit(state, game, Some(turn))
+    }
+
+    /// Saves first, so that a game which cannot be saved does not move on.
+    fn commit(&self, state: &mut State, game: Game, turn: Option<Turn>) -> Result<View> {
+        if let Some(path) = &self.save {
+            if stored(path).is_some_and(|bytes| Some(bytes) != state.stored) {
+                let cause = "it has changed on disk; download this game, or move that file away";
+                return Err(Error::new(ErrorKind::Conflict, cause).in_file(path.display()));
+            }
+            let bytes = game.to_json()?.into_bytes();
+            store::write(path, &bytes)?;
+            state.stored = Some(bytes);
+        }
+        state.game = game;
+        state.version += 1;
+        Ok(self.view(state, turn))
+    }
+}

@@ -1,0 +1,110 @@
+//! The pack view's data: every level with what `verify` finds in it, and every hand-made file.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::levels::Levels;
+use super::shelf::{Entry, Item};
+use crate::level::{Finding, Part};
+use crate::pack::{LevelReport, Location, Verify};
+use crate::{Error, Result};
+
+#[derive(Serialize)]
+pub(super) struct Overview {
+    name: String,
+    pub cards: Vec<Card>,
+    /// Faults that belong to no level, such as a stale manifest.
+    findings: Vec<Finding>,
+}
+
+/// One level in the list.
+#[derive(Serialize)]
+pub(super) struct Card {
+    pub key: String,
+    /// Whether it is a file by itself, which `verify` has nothing to say about.
+    loose: bool,
+    #[serde(flatten)]
+    report: LevelReport,
+}
+
+impl Card {
+    pub fn new(entry: &Entry, report: LevelReport) -> Card {
+        // The folder's real path is of no use to whoever is sent a report.
+        let report = LevelReport { name: entry.name.clone(), folder: entry.group.clone(), ..report };
+        Card { key: entry.key.clone(), loose: matches!(entry.item, Item::File(_)), report }
+    }
+
+    fn unreadable(entry: &Entry, error: &Error) -> Card {
+        let file = error.faults().iter().find_map(|fault| fault.file.as_deref()).unwrap_or(&entry.name);
+        let file = file.rsplit(['/', '\\']).next().unwrap_or(file);
+        Card::new(entry, LevelReport { findings: vec![Finding::unreadable(file, error)], ..LevelReport::default() })
+    }
+}
+
+impl Levels {
+    pub fn overview(&self) -> Result<Overview> {
+        let entries = self.shelf.list()?;
+        let (mut reports, findings) = self.verify(&entries)?;
+        let reports: Vec<_> = entries.iter().map(|entry| reports.remove(entry.key.as_str())).collect();
+        let card = |(entry, report): (&Entry, Option<LevelReport>)| match report {
+            Some(report) => Some(Card::new(entry, report)),
+            None => self.card(entry),
+        };
+        let cards = entries.par_iter().zip(reports).filter_map(card).collect();
+        Ok(Overview { name: self.shelf.name(), cards, findings })
+    }
+
+    /// An entry judged by itself; `None` for a file in a folder that is not meant as a level.
+    pub fn card(&self, entry: &Entry) -> Option<Card> {
+        if let Err(error) = self.shelf.confine(&entry.item.paths()) {
+            return Some(Card::unreadable(entry, &error));
+        }
+        match &entry.item {
+            Item::Level(location) => Some(Card::new(entry, Verify::default().level(&self.kinds, location))),
+            Item::File(path) => match self.kinds.open(path) {
+                Err(error) => self.shelf.is_one_file().then(|| Card::unreadable(entry, &error)),
+                Ok((kind, source)) => {
+                    let drawn = kind.draw(&source).map_err(|error| Card::unreadable(entry, &error));
+                    let mut card =
+                        drawn.err().unwrap_or(Card::new(entry, LevelReport { ok: true, ..Default::default() }));
+                    card.report.kind = Some(kind.name().to_string());
+                    Some(card)
+                }
+            },
+        }
+    }
+
+    /// Verifies the levels as packs, for duplicates and manifests too. Reports are by key.
+    fn verify<'a>(&self, entries: &'a [Entry]) -> Result<(BTreeMap<&'a str, LevelReport>, Vec<Finding>)> {
+        let levels = || entries.iter().filter_map(|entry| Some((entry, entry.item.location()?)));
+        let is_safe = |entry: &Entry| self.shelf.confine(&entry.item.paths()).is_ok();
+        // Verifying a folder reads all that is in it and below it. Where that may not be, levels are named one by one.
+        let paths: Vec<PathBuf> = match self.shelf.whole()? {
+            Some(root) if levels().next().is_some() => vec![root],
+            _ => levels().filter(|(entry, _)| is_safe(entry)).filter_map(|(_, location)| any_file(location)).collect(),
+        };
+        let report = Verify::default().run(&self.kinds, &paths, &|_| ())?;
+        let keys: BTreeMap<_, _> = levels()
+            .map(|(entry, location)| ((location.folder.clone(), location.name()), entry.key.as_str()))
+            .collect();
+        let keyed = |level: LevelReport| Some((*keys.get(&(PathBuf::from(&level.folder), level.name.clone()))?, level));
+        let of_folder = |folder: LevelReport| {
+            let path = PathBuf::from(folder.folder);
+            folder
+                .findings
+                .into_iter()
+                .map(move |found| Finding { file: self.shelf.relative(&path.join(&found.file)), ..found })
+        };
+        Ok((
+            report.levels.into_iter().filter_map(keyed).collect(),
+            report.folders.into_iter().flat_map(of_folder).collect(),
+        ))
+    }
+}
+
+fn any_file(location: &Location) -> Option<PathBuf> {
+    Part::ALL.into_iter().map(|part| location.folder.join(location.naming.file(part))).find(|path| path.exists())
+}

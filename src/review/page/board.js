@@ -1,0 +1,194 @@
+// A canvas of tiles that fits its space, zooms, and turns the pointer and the keyboard into tiles.
+
+import { attempt, button, el } from "./dom.js";
+import { INK, PAPER, Pen, sameTile } from "./pen.js";
+
+/** @typedef {import("./pen.js").Tile} Tile */
+
+/**
+ * @typedef {object} Handlers
+ * @property {(pen: Pen) => void} paint
+ * @property {(tile: Tile) => unknown} [press] the pointer goes down
+ * @property {(tile: Tile) => unknown} [enter] the pointer, held down, comes to another tile
+ * @property {(from: Tile, to: Tile | undefined) => unknown} [release] it comes up, on the board or off it
+ * @property {(tile: Tile) => unknown} [activate] Enter is pressed on the cursor
+ * @property {(way: Tile) => boolean} [steer] takes an arrow key, in place of the cursor
+ * @property {(tile: Tile) => string} [describe] what a screen reader says of the cursor's tile
+ */
+
+/** @type {Record<string, Tile | undefined>} */
+const ARROWS = {
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+};
+
+const LARGEST_TILE = 124;
+const PADDING = 20;
+
+export class Board {
+  size = { width: 1, height: 1 };
+  zoom = 1;
+  cursor = { x: 0, y: 0 };
+  showsCursor = false;
+  /** Where the pointer is while it is held down, in tiles. @type {Tile | undefined} */
+  pointer;
+  /** @type {Tile | undefined} */
+  #pressed;
+  #isDue = false;
+
+  /**
+   * @param {string} label
+   * @param {Handlers} handlers
+   */
+  constructor(label, handlers) {
+    this.handlers = handlers;
+    this.canvas = el("canvas", { tabindex: 0, role: "application", "aria-label": label });
+    this.spoken = el("p", { class: "unseen", "aria-live": "polite" });
+    this.element = el("div", { class: "board" }, this.canvas, this.spoken);
+    new ResizeObserver(() => this.redraw()).observe(this.element, { box: "border-box" });
+    this.canvas.addEventListener("keydown", (event) => this.#key(event));
+    this.canvas.addEventListener("pointerdown", (event) => this.#down(event));
+    this.canvas.addEventListener("pointermove", (event) => this.#move(event));
+    this.canvas.addEventListener("pointerup", (event) => this.#up(this.tileAt(event)));
+    this.canvas.addEventListener("pointercancel", () => this.#up(undefined));
+  }
+
+  /** @param {{ width: number, height: number }} size */
+  resize({ width, height }) {
+    this.size = { width, height };
+    Object.assign(this.canvas.dataset, this.size);
+    if (!this.contains(this.cursor)) this.cursor = { x: 0, y: 0 };
+    this.redraw();
+  }
+
+  /** @param {Tile} tile */
+  contains({ x, y }) {
+    return x >= 0 && y >= 0 && x < this.size.width && y < this.size.height;
+  }
+
+  get scale() {
+    const { offsetWidth, offsetHeight } = this.element;
+    const fit = Math.min(
+      (offsetWidth - 2 * PADDING) / this.size.width,
+      (offsetHeight - 2 * PADDING) / this.size.height,
+    );
+    return Math.max(0.1, Math.min(LARGEST_TILE, fit >= 2 ? Math.floor(fit) : fit)) * this.zoom;
+  }
+
+  /** Paints before the next frame, once however often it is called. */
+  redraw() {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    requestAnimationFrame(() => {
+      this.#isDue = false;
+      const pen = new Pen(this.canvas, this.size, this.scale);
+      this.handlers.paint(pen);
+      if (!this.showsCursor) return;
+      pen.square(this.cursor, 0.03, 0.14, { stroke: INK, width: 0.1 });
+      pen.square(this.cursor, 0.03, 0.14, { stroke: PAPER, width: 0.05 });
+    });
+  }
+
+  /** @param {number} factor */
+  zoomBy(factor) {
+    const { element } = this;
+    const [across, down] = [element.scrollLeft + element.clientWidth / 2, element.scrollTop + element.clientHeight / 2];
+    const middle = { x: across / element.scrollWidth, y: down / element.scrollHeight };
+    this.zoom = Math.min(8, Math.max(1, this.zoom * factor));
+    this.handlers.paint(new Pen(this.canvas, this.size, this.scale));
+    element.scrollTo(
+      middle.x * element.scrollWidth - element.clientWidth / 2,
+      middle.y * element.scrollHeight - element.clientHeight / 2,
+    );
+  }
+
+  zoomControls() {
+    const out = button("−", () => this.zoomBy(1 / 1.5), { "aria-label": "Zoom out" });
+    return el(
+      "div",
+      { class: "segments" },
+      out,
+      button("+", () => this.zoomBy(1.5), { "aria-label": "Zoom in" }),
+    );
+  }
+
+  /** @returns {import("./keys.js").Shortcut} */
+  zoomShortcut() {
+    return { keys: "+ = -", does: "Zoom in and out", run: (key) => this.zoomBy(key === "-" ? 1 / 1.5 : 1.5) };
+  }
+
+  /**
+   * Puts the cursor on a tile, and scrolls to it.
+   * @param {Tile} tile
+   */
+  moveCursor({ x, y }) {
+    this.cursor = { x, y };
+    const { element, scale } = this;
+    const keep = (/** @type {number} */ scrolled, /** @type {number} */ at, /** @type {number} */ room) =>
+      Math.max(Math.min(scrolled, at * scale), (at + 1) * scale + 2 * PADDING - room);
+    element.scrollTo(
+      keep(element.scrollLeft, x, element.clientWidth),
+      keep(element.scrollTop, y, element.clientHeight),
+    );
+    this.spoken.textContent = `${x},${y}: ${this.handlers.describe?.(this.cursor) ?? ""}`;
+    this.redraw();
+  }
+
+  /** @param {MouseEvent} event */
+  #pointAt({ clientX, clientY }) {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    return { x: ((clientX - left) / width) * this.size.width, y: ((clientY - top) / height) * this.size.height };
+  }
+
+  /** @param {MouseEvent} event */
+  tileAt(event) {
+    const point = this.#pointAt(event);
+    return this.contains(point) ? { x: Math.floor(point.x), y: Math.floor(point.y) } : undefined;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const way = ARROWS[event.key];
+    const { activate, steer } = this.handlers;
+    if (!activate || event.altKey || event.metaKey || event.ctrlKey || (!way && event.key !== "Enter")) return;
+    event.preventDefault();
+    if (way && steer?.(way)) return;
+    this.showsCursor = true;
+    const next = { x: this.cursor.x + (way?.x ?? 0), y: this.cursor.y + (way?.y ?? 0) };
+    this.moveCursor(this.contains(next) ? next : this.cursor);
+    if (!way) attempt(() => activate(next));
+  }
+
+  /** @param {PointerEvent} event */
+  #down(event) {
+    const tile = this.tileAt(event);
+    if (!tile || event.button !== 0) return;
+    this.canvas.setPointerCapture(event.pointerId);
+    this.#pressed = this.cursor = tile;
+    this.showsCursor = false;
+    attempt(() => this.handlers.press?.(tile));
+    this.redraw();
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    if (!this.#pressed) return;
+    this.pointer = this.#pointAt(event);
+    const tile = this.tileAt(event);
+    if (tile && !sameTile(tile, this.cursor)) {
+      this.cursor = tile;
+      attempt(() => this.handlers.enter?.(tile));
+    }
+    this.redraw();
+  }
+
+  /** @param {Tile | undefined} tile */
+  #up(tile) {
+    const from = this.#pressed;
+    this.#pressed = this.pointer = undefined;
+    if (from) attempt(() => this.handlers.release?.(from, tile));
+    this.redraw();
+  }
+}

@@ -1,0 +1,209 @@
+// Draws a Cellular board at one tick. A cell shows its product on top and a gauge for each need beneath; a glowing
+// cell has a solid halo, a dark one a dashed edge; and each swap is a pair of arrowheads on the edge that carried it.
+
+import { GOLD, INK, PAPER, RED, between, centre, css } from "./pen.js";
+
+/** @typedef {import("./pen.js").Pen} Pen */
+/** @typedef {import("./pen.js").Tile} Tile */
+/** @typedef {{ resource: number, role: string, full: number }} Gauge */
+/** @typedef {Tile & { id: string, kind: string, product: number | null, slots: Gauge[] }} Cell */
+/** @typedef {{ name: string, colour: import("./pen.js").Colour }} Resource */
+/** @typedef {{ width: number, height: number, rocks: Tile[], resources: Resource[], cells: Cell[] }} Table */
+/** @typedef {[buyer: number, seller: number, bought: number, paid: number, amount: number]} Swap */
+
+/**
+ * @typedef {object} Frame
+ * @property {boolean} alive
+ * @property {number} score
+ * @property {string} glowing
+ * @property {number[][]} held
+ * @property {Record<number, number[]>} picks
+ * @property {Swap[]} swaps
+ */
+
+/**
+ * @typedef {object} Fault
+ * @property {string} cause
+ * @property {string} message
+ * @property {number[]} cells
+ * @property {number | null} resource
+ * @property {number[]} route
+ * @property {number | null} stop
+ */
+
+/** What a myco's slot holds when it is picked. */
+const MYCO_FULL = 250;
+
+/** @type {Record<string, { name: string, face: string }>} */
+export const MYCOS = {
+  RedMyco: { name: "red myco", face: "#e5544f" },
+  WhiteMyco: { name: "white myco", face: "#e9e6df" },
+};
+
+/**
+ * A cell's slots at a tick, with what each holds.
+ * @param {Table} table
+ * @param {Frame | undefined} frame
+ * @param {number} index
+ */
+export function slotsOf(table, frame, index) {
+  const slots =
+    frame?.picks[index]?.map((resource) => ({ resource, role: "Relay", full: MYCO_FULL })) ?? table.cells[index].slots;
+  return slots.map((slot, place) => ({ ...slot, held: frame?.held[index][place] ?? 0 }));
+}
+
+/**
+ * @param {Table} table
+ * @param {Cell} cell
+ */
+export function describeCell({ resources }, cell) {
+  if (cell.kind in MYCOS) return MYCOS[cell.kind].name;
+  const needs = cell.slots.filter(({ role }) => role === "Need").map(({ resource }) => resources[resource].name);
+  return `makes ${cell.product === null ? "nothing" : resources[cell.product].name}, needs ${needs.join(", ") || "nothing"}`;
+}
+
+/** A name short enough for a gauge: R26 is 26. @param {string} name */
+const brief = (name) => [...name.replace(/^R(?=\d+$)/, "")].slice(0, 3).join("");
+
+/**
+ * @param {Pen} pen
+ * @param {Table} table
+ */
+export function drawTable(pen, { width, height, rocks }) {
+  pen.path({ fill: "#1b202b" }, (context) => {
+    for (let y = 0; y < height; y++)
+      for (let x = 0; x < width; x++) context.roundRect(x + 0.03, y + 0.03, 0.94, 0.94, 0.12);
+  });
+  for (const rock of rocks) {
+    pen.strokes(rock, [[0.16, 0.76, 0.22, 0.4, 0.44, 0.22, 0.7, 0.3, 0.85, 0.58, 0.8, 0.76, 0.16, 0.76]], {
+      fill: "#4a5160",
+      stroke: "#4a5160",
+      width: 0.06,
+    });
+    pen.strokes(rock, [[0.24, 0.41, 0.44, 0.23, 0.69, 0.31, 0.52, 0.48]], { fill: "#646c7d" });
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Table} table
+ * @param {number} index
+ * @param {{ frame?: Frame, at?: Tile, lacks?: (number | null)[] }} state with no frame, it is shown as dealt
+ */
+export function drawCell(pen, table, index, { frame, at = table.cells[index], lacks = [] }) {
+  const { x, y } = at;
+  const cell = table.cells[index];
+  const product = cell.product === null ? undefined : table.resources[cell.product];
+  const glows = frame?.glowing[index] === "1";
+  const isDark = frame && !glows;
+  const face = MYCOS[cell.kind]?.face ?? (product ? css(product.colour) : "#aab0bd");
+  if (glows) pen.square(at, 0.055, 0.18, { fill: GOLD, alpha: 0.2 });
+  pen.square(at, 0.11, 0.13, { fill: "#0d1016" });
+  const cap = cell.kind in MYCOS ? 0.36 : 0.13;
+  pen.path({ fill: face, alpha: isDark ? 0.66 : 1 }, (context) =>
+    context.roundRect(x + 0.11, y + 0.11, 0.78, 0.41, [cap, cap, 0, 0]),
+  );
+  if (cell.kind === "RedMyco") {
+    for (const [across, down] of [
+      [0.32, 0.38],
+      [0.5, 0.25],
+      [0.68, 0.38],
+    ])
+      pen.disc({ x: x + across, y: y + down }, 0.055, { fill: PAPER });
+  } else if (product) {
+    pen.text(
+      [...product.name].slice(0, 5).join(""),
+      { x: x + 0.5, y: y + 0.32 },
+      { size: 0.31, room: 0.68, fill: INK },
+    );
+  }
+  const gauges = slotsOf(table, frame, index).filter(({ role }) => role !== "SourceOutput");
+  const width = 0.72 / Math.max(3, gauges.length);
+  gauges.forEach(({ resource, held, full }, place) => {
+    const left = x + 0.5 + (place - gauges.length / 2) * width + 0.015;
+    const { name, colour } = table.resources[resource];
+    const isLacking = lacks.includes(resource);
+    // Anything at all must look different from nothing.
+    const share = held > 0 ? 0.15 + 0.85 * Math.min(1, held / full) : 0;
+    if (isLacking) pen.box([left - 0.01, y + 0.545, width - 0.01, 0.2], 0.04, { fill: RED });
+    pen.text(
+      brief(name),
+      { x: left + width / 2 - 0.015, y: y + 0.645 },
+      { size: 0.18, room: width - 0.02, fill: isLacking ? INK : css(colour) },
+    );
+    pen.box([left, y + 0.765, width - 0.03, 0.065], 0.02, { fill: "#343b4b" });
+    if (share) pen.box([left, y + 0.765, (width - 0.03) * share, 0.065], 0.02, { fill: css(colour) });
+  });
+  pen.square(
+    at,
+    0.11,
+    0.13,
+    glows ? { stroke: "#ffd98a", width: 0.03 } : { stroke: "#7d869a", width: 0.02, dash: isDark ? [0.06, 0.06] : [] },
+  );
+  if (lacks.length) badge(pen, { x: x + 0.85, y: y + 0.15 }, "!");
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Tile} point
+ * @param {string} sign
+ */
+function badge(pen, point, sign) {
+  pen.disc(point, 0.13, { fill: RED, stroke: INK, width: 0.03 });
+  pen.text(sign, point, { size: 0.2, room: 0.2, fill: INK });
+}
+
+/**
+ * Joins the cells that have swapped by now.
+ * @param {Pen} pen
+ * @param {Table} table
+ * @param {Frame[]} frames
+ */
+export function drawLinks(pen, { cells }, frames) {
+  const pairs = new Set();
+  for (const { swaps } of frames) for (const [a, b] of swaps) pairs.add(Math.min(a, b) * cells.length + Math.max(a, b));
+  pen.path({ stroke: "#475069", width: 0.4 }, (context) => {
+    for (const pair of pairs) {
+      const [a, b] = [cells[Math.floor(pair / cells.length)], cells[pair % cells.length]];
+      context.moveTo(a.x + 0.5, a.y + 0.5);
+      context.lineTo(b.x + 0.5, b.y + 0.5);
+    }
+  });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Table} table
+ * @param {Frame} frame
+ */
+export function drawSwaps(pen, { cells, resources }, { swaps }) {
+  for (const [buyer, seller, bought, paid] of swaps) {
+    for (const [from, to, resource] of [
+      [seller, buyer, bought],
+      [buyer, seller, paid],
+    ]) {
+      const way = { x: cells[to].x - cells[from].x, y: cells[to].y - cells[from].y };
+      const middle = centre(between(cells[from], cells[to], 0.5));
+      const lane = { x: middle.x - way.y * 0.095, y: middle.y + way.x * 0.095 };
+      pen.arrowhead(lane, way, 0.085, { fill: css(resources[resource].colour), stroke: INK, width: 0.015 });
+    }
+  }
+}
+
+/**
+ * Rings the cells of a fault, and traces the route that the resource would have to take: solid as far as it gets.
+ * @param {Pen} pen
+ * @param {Table} table
+ * @param {Fault} fault
+ */
+export function drawFault(pen, { cells }, fault) {
+  for (const cell of fault.cells) pen.square(cells[cell], 0.04, 0.18, { stroke: RED, width: 0.05 });
+  const points = fault.route.map((cell) => ({ x: cells[cell].x + 0.24, y: cells[cell].y + 0.3 }));
+  if (points.length < 2) return;
+  const stop = fault.stop === null ? points.length - 1 : Math.max(0, fault.route.indexOf(fault.stop));
+  pen.line(points, { stroke: INK, width: 0.11 });
+  pen.line(points.slice(0, stop + 1), { stroke: PAPER, width: 0.06 });
+  pen.line(points.slice(stop), { stroke: RED, width: 0.06, dash: [0.06, 0.12] });
+  pen.disc(points[0], 0.08, { fill: PAPER, stroke: INK, width: 0.025 });
+  if (stop + 1 < points.length) badge(pen, between(points[stop], points[stop + 1], 0.5), "✕");
+}

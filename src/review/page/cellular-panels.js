@@ -1,0 +1,173 @@
+// The panels beside a Cellular board: the verdict, the faults, a suggested repair, and one cell in detail.
+
+import { MYCOS, slotsOf } from "./cellular-draw.js";
+import { attempt, button, chip, counted, el, panel, prose, verdict } from "./dom.js";
+import { css } from "./pen.js";
+
+/** @typedef {import("./cellular.js").View} View */
+/** @typedef {import("./cellular-draw.js").Table} Table */
+/** @typedef {(from: number | null, to: number | null) => unknown} ChangeNeed */
+
+/** Mending the first few faults changes the rest. */
+const FAULTS_LISTED = 40;
+
+const MOST_SLOTS = 4;
+
+/** @type {Record<string, string>} */
+const ROLES = { SourceOutput: "Makes", Need: "Needs", AcceptOnly: "Accepts", Catalyst: "Spends", Relay: "Relays" };
+
+/**
+ * @param {View} view
+ * @param {boolean} loose whether it is a file by itself, which may as well be a solution as a start
+ */
+export function verdictOf({ side, verdict: run, frames, table }, loose) {
+  const { wonAt, ticks, closeness, drags } = run;
+  if (side === "start") {
+    return wonAt === null
+      ? verdict("good", "The start does not win", el("p", {}, `The solution is ${counted(drags, "drag")} away.`))
+      : verdict("bad", `The start wins at tick ${wonAt}`, el("p", {}, "It leaves the player nothing to do."));
+  }
+  const played = drags ? `As played, after ${counted(drags, "drag")}.` : "As loaded, with no drag.";
+  if (wonAt === null) {
+    const glowing = frames[frames.length - 1].glowing.replaceAll("0", "").length;
+    const meter = el("meter", { value: closeness, "aria-label": "Closeness" });
+    const details = el("p", {}, `${played} ${glowing} of ${table.cells.length} cells glow.`);
+    return verdict(
+      "bad",
+      `No win in ${ticks} ticks`,
+      details,
+      el("p", { class: "row" }, meter, `closeness ${closeness.toFixed(2)}`),
+    );
+  }
+  const cautions = [
+    !run.winsLoaded && "It loses when loaded from a file, so it is still a near-win.",
+    run.startWins && !loose && "The start wins too, with no move.",
+    !run.live && "A producer stops reacting by tick 100.",
+  ].flatMap((caution) => (caution ? [el("p", { class: "caution" }, caution)] : []));
+  return verdict(cautions.length ? "warn" : "good", `Wins at tick ${wonAt}`, el("p", {}, played), ...cautions);
+}
+
+/**
+ * @param {View} view
+ * @param {number} chosen
+ * @param {(fault: number) => void} choose
+ */
+export function faultsPanel({ faults, verdict: run }, chosen, choose) {
+  const items = faults.slice(0, FAULTS_LISTED).map(({ cause, message }, index) => {
+    const item = button("", () => choose(index), {
+      class: "fault",
+      name: `fault-${index}`,
+      "aria-pressed": `${index === chosen}`,
+    });
+    item.append(el("span", { class: "cause" }, cause.replaceAll("-", " ")), prose(message));
+    return item;
+  });
+  const more = faults.length > items.length && el("p", { class: "hint" }, `and ${faults.length - items.length} more`);
+  const title = `${run.wonAt === null ? "Why it loses" : "Worth a look"} (${faults.length})`;
+  return faults.length > 0 && panel(title, el("div", { class: "faults" }, ...items, more));
+}
+
+/**
+ * @param {string[]} changes
+ * @param {() => unknown} apply
+ * @param {() => unknown} dismiss
+ */
+export function suggestionPanel(changes, apply, dismiss) {
+  const list = el("ol", { class: "changes" }, ...changes.map((change) => el("li", {}, prose(change))));
+  const buttons = [button("Apply", apply, { class: "primary", name: "repair" }), button("Dismiss", dismiss)];
+  return panel(`${counted(changes.length, "change")} to win`, list, el("div", { class: "row" }, ...buttons));
+}
+
+/**
+ * @param {Table} table
+ * @param {number} resource
+ */
+function token({ resources }, resource) {
+  const element = el("span", { class: "token" }, resources[resource].name);
+  element.style.background = css(resources[resource].colour);
+  return element;
+}
+
+/**
+ * @param {Table} table
+ * @param {number[]} taken the resources that the cell has slots for
+ * @param {number | null} from
+ * @param {ChangeNeed} change
+ */
+function needPicker({ resources }, taken, from, change) {
+  const label = from === null ? "Add a need" : `Change the need ${resources[from].name}`;
+  const options = resources.map(({ name }, value) => !taken.includes(value) && el("option", { value }, name));
+  const select = el(
+    "select",
+    { "aria-label": label, name: `need-${from === null ? taken.length : taken.indexOf(from)}` },
+    el("option", { value: "" }, from === null ? "Add…" : "Change…"),
+    ...options,
+    from !== null && el("option", { value: "none" }, "Remove"),
+  );
+  select.addEventListener("change", () =>
+    attempt(() => change(from, select.value === "none" ? null : Number(select.value))),
+  );
+  return select;
+}
+
+/**
+ * @param {View} view
+ * @param {number} index
+ * @param {number} tick
+ * @param {ChangeNeed} [change]
+ */
+export function cellPanel({ table, frames }, index, tick, change) {
+  const [cell, frame] = [table.cells[index], frames[tick]];
+  const slots = slotsOf(table, frame, index);
+  const taken = slots.map(({ resource }) => resource);
+  const picker = (/** @type {number | null} */ from) => change && needPicker(table, taken, from, change);
+  const rows = slots.map(({ resource, role, held, full }) => [
+    el("span", {}, ROLES[role]),
+    token(table, resource),
+    el("meter", { value: held, max: full, "aria-label": `${table.resources[resource].name} held` }),
+    el("span", { class: "number" }, `${held} / ${full}`),
+    (role === "Need" && picker(resource)) || el("span"),
+  ]);
+  const swaps = frame.swaps.filter(([buyer, seller]) => buyer === index || seller === index);
+  const trades = swaps.map(([buyer, seller, bought, paid, amount]) => {
+    const [gets, gives, other] = buyer === index ? [bought, paid, seller] : [paid, bought, buyer];
+    return el(
+      "li",
+      {},
+      `Gets ${amount} `,
+      token(table, gets),
+      " for ",
+      token(table, gives),
+      " from ",
+      el("code", {}, table.cells[other].id),
+    );
+  });
+  const where = el("span", { class: "hint grow" }, `${MYCOS[cell.kind]?.name ?? ""} at ${cell.x},${cell.y}`);
+  return panel(
+    `Cell at tick ${tick}`,
+    el(
+      "div",
+      { class: "row" },
+      el("code", {}, cell.id),
+      where,
+      frame.glowing[index] === "1" ? chip("good", "Glowing") : chip("plain", "Dark"),
+    ),
+    el("div", { class: "slots" }, ...rows.flat()),
+    !(cell.kind in MYCOS) && slots.length < MOST_SLOTS && picker(null),
+    el(
+      "ul",
+      { class: "trades" },
+      ...trades,
+      trades.length === 0 && el("li", { class: "hint" }, "No swap on this tick."),
+    ),
+  );
+}
+
+export function legendPanel() {
+  const lines = [
+    "A cell shows its product, and beneath it how full each need is.",
+    "A halo means that it glows; a dashed edge, that it is dark.",
+    "Arrowheads are this tick's swaps. Select a cell to read them.",
+  ];
+  return panel("Reading the board", ...lines.map((line) => el("p", { class: "hint" }, line)));
+}

@@ -1,0 +1,133 @@
+// Starts the page, and shows the view that the address names.
+
+import { call, live } from "./api.js";
+import { ArcadeView } from "./arcade.js";
+import { ask } from "./dialog.js";
+import { button, byId, causeOf, el, fill, prose } from "./dom.js";
+import { setShortcuts, showKeys } from "./keys.js";
+import { LevelView } from "./level.js";
+import { packView } from "./pack.js";
+import { linkTo, pathOf } from "./standing.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/** @type {import("./pack.js").Overview | undefined} */
+let overview;
+
+/** @type {LevelView | undefined} */
+let level;
+
+/** The address on show, and a count of those asked for, so that a slow answer cannot replace a later one. */
+const route = { hash: location.hash, asked: 0 };
+
+/**
+ * @param {string} title
+ * @param {{ trail?: Child[], actions?: Child[], content: Child[] }} parts
+ */
+function show(title, { trail = [], actions = [], content }) {
+  document.title = `${title} · levelsmith`;
+  const keys = button("?", showKeys, { "aria-label": "Keys", title: "Keys" });
+  const heading = [el("span", { class: "brand" }, "levelsmith"), ...trail, el("h1", {}, title)];
+  fill(byId("bar"), ...heading, el("span", { class: "grow" }), ...actions, keys);
+  fill(byId("view"), ...content);
+}
+
+/** @param {unknown} error */
+function showError(error) {
+  level = undefined;
+  setShortcuts([]);
+  const trail = [location.hash && el("a", { href: "#/" }, "All levels")];
+  show("Something went wrong", { trail, content: [el("p", { class: "empty" }, prose(causeOf(error)))] });
+}
+
+/** @param {import("./pack.js").Overview} pack */
+function showPack(pack) {
+  level = undefined;
+  setShortcuts([{ keys: "Tab Enter", does: "Go through the levels, and open one" }]);
+  const reload = () => visit(true);
+  show(pack.name, {
+    actions: [live ? button("Verify again", reload) : el("span", { class: "hint" }, "Static report")],
+    content: packView(pack),
+  });
+}
+
+/**
+ * @param {import("./level.js").Opened} opened
+ * @param {import("./standing.js").Card[]} cards
+ */
+function showLevel(opened, cards) {
+  const place = cards.findIndex(({ key }) => key === opened.card.key);
+  // Only the whole pack can show that a level is a duplicate.
+  opened.card.findings.push(...(live ? (cards[place]?.findings.filter(({ code }) => code === "duplicate") ?? []) : []));
+  opened.card.ok &&= opened.card.findings.every(({ severity }) => severity !== "error");
+  level = new LevelView(opened, async (key) => {
+    level = undefined;
+    if (linkTo(key) !== location.hash) history.pushState(null, "", linkTo(key));
+    await visit(true);
+  });
+  const step = (/** @type {number} */ by) => cards[place + by] && location.assign(linkTo(cards[place + by].key));
+  const stepper = el(
+    "div",
+    { class: "segments" },
+    button("‹", () => step(-1), { "aria-label": "Previous level", disabled: !cards[place - 1] }),
+    button("›", () => step(1), { "aria-label": "Next level", disabled: !cards[place + 1] }),
+  );
+  setShortcuts([
+    ...level.shortcuts(),
+    { keys: "[ ]", does: "Previous and next level", run: (key) => step(key === "]" ? 1 : -1) },
+  ]);
+  const trail = [cards.length > 1 && el("a", { href: "#/" }, overview?.name || "All levels")];
+  show(pathOf(opened.card), { trail, actions: [level.actions, cards.length > 1 && stepper], content: level.elements });
+  level.editor?.board.canvas.focus();
+}
+
+/** @param {boolean} afresh whether the files may have changed since they were verified */
+async function visit(afresh) {
+  const asked = ++route.asked;
+  route.hash = location.hash;
+  document.body.setAttribute("aria-busy", "true");
+  try {
+    /** @type {import("./pack.js").Overview} */
+    const pack = (!afresh && overview) || (await call("overview"));
+    const named = /^#\/level\/(.*)/.exec(route.hash)?.[1];
+    const key = named
+      ? decodeURIComponent(named)
+      : pack.cards.length === 1 && !pack.findings.length
+        ? pack.cards[0].key
+        : undefined;
+    const opened = key !== undefined && (await call("open", { key }));
+    overview = pack;
+    if (asked !== route.asked) return;
+    if (opened) showLevel(opened, pack.cards);
+    else showPack(pack);
+  } catch (error) {
+    if (asked === route.asked) showError(error);
+  } finally {
+    if (asked === route.asked) document.body.setAttribute("aria-busy", "false");
+  }
+}
+
+async function follow() {
+  const warning = el("p", { class: "hint" }, "This level has changes that are not saved.");
+  if (level?.isEdited() && !(await ask("Discard your changes?", [warning], ["Discard", () => undefined]))) {
+    history.pushState(null, "", route.hash || "#/");
+  } else {
+    await visit(false);
+  }
+}
+
+async function startArcade() {
+  const arcade = new ArcadeView(await call("game"));
+  setShortcuts(arcade.shortcuts());
+  show("Arcade", { actions: arcade.actions, content: arcade.elements });
+  arcade.board.canvas.focus();
+}
+
+if (document.documentElement.dataset.page === "arcade") {
+  startArcade().catch(showError);
+} else {
+  addEventListener("hashchange", follow);
+  addEventListener("beforeunload", (event) => level?.isEdited() && event.preventDefault());
+  show("Verifying…", { content: [] });
+  visit(true);
+}

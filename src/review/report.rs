@@ -1,0 +1,39 @@
+//! The static report: the page, with the answers to every call that it makes when it only looks.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::assets;
+use super::cellular::Detail;
+use super::desk::compact;
+use super::drawing::Drawing;
+use super::levels::{Levels, Opened};
+use super::overview::Overview;
+use super::shelf::Shelf;
+use crate::{Error, Kinds, Result};
+
+#[derive(Serialize)]
+struct Answers<'a> {
+    overview: &'a Overview,
+    thumbnail: BTreeMap<&'a str, Option<Drawing>>,
+    open: BTreeMap<&'a str, Opened>,
+}
+
+/// One HTML file that shows the levels at a path, with their findings and replays, and fetches nothing. The same
+/// levels give the same bytes.
+pub fn report(kinds: Kinds, path: &Path) -> Result<String> {
+    let levels = Levels { shelf: Shelf::new(path, None)?, kinds };
+    let overview = levels.overview()?;
+    if overview.cards.is_empty() {
+        return Err(Error::input("no level is in this folder or below it").in_file(path.display()));
+    }
+    let detail = Detail::of_report(overview.cards.len());
+    let keys = || overview.cards.par_iter().map(|card| card.key.as_str());
+    let thumbnail = keys().map(|key| (key, levels.thumbnail(key))).collect();
+    // What cannot be opened at all has its finding in the overview.
+    let open = keys().filter_map(|key| Some((key, levels.open(key, detail).ok()?))).collect();
+    assets::folded(&compact(&Answers { overview: &overview, thumbnail, open })?)
+}
