@@ -93,7 +93,8 @@ impl View {
             side,
             table: Table::of(&fixture),
             verdict,
-            faults: faults::of(&fixture, entry, ticks)?,
+            // A start is meant to starve.
+            faults: if side == Side::Start { Vec::new() } else { faults::of(&fixture, entry, ticks)? },
             frames: replay::record(&mut sim, &fixture, shown.min(ticks)),
         })
     }

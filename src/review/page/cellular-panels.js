@@ -1,7 +1,7 @@
 // The panels beside a Cellular board: the verdict, the faults, a suggested repair, and one cell in detail.
 
 import { MYCOS, slotsOf } from "./cellular-draw.js";
-import { attempt, button, chip, counted, el, panel, prose, verdict } from "./dom.js";
+import { attempt, button, chip, counted, el, meter, panel, prose, verdict } from "./dom.js";
 import { css } from "./pen.js";
 
 /** @typedef {import("./cellular.js").View} View */
@@ -30,13 +30,16 @@ export function verdictOf({ side, verdict: run, frames, table }, loose) {
   const played = drags ? `As played, after ${counted(drags, "drag")}.` : "As loaded, with no drag.";
   if (wonAt === null) {
     const glowing = frames[frames.length - 1].glowing.replaceAll("0", "").length;
-    const meter = el("meter", { value: closeness, "aria-label": "Closeness" });
-    const details = el("p", {}, `${played} ${glowing} of ${table.cells.length} cells glow.`);
+    const details = el(
+      "p",
+      {},
+      `${glowing} of ${table.cells.length} cells glow, ${drags ? "as played" : "as loaded"}.`,
+    );
     return verdict(
       "bad",
       `No win in ${ticks} ticks`,
       details,
-      el("p", { class: "row" }, meter, `closeness ${closeness.toFixed(2)}`),
+      el("p", { class: "row" }, meter("Closeness", closeness), `closeness ${closeness.toFixed(2)}`),
     );
   }
   const cautions = [
@@ -124,7 +127,7 @@ export function cellPanel({ table, frames }, index, tick, change) {
   const rows = slots.map(({ resource, role, held, full }) => [
     el("span", {}, ROLES[role]),
     token(table, resource),
-    el("meter", { value: held, max: full, "aria-label": `${table.resources[resource].name} held` }),
+    meter(`${table.resources[resource].name} held`, held / full),
     el("span", { class: "number" }, `${held} / ${full}`),
     (role === "Need" && picker(resource)) || el("span"),
   ]);

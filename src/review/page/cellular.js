@@ -275,7 +275,7 @@ export const CellularEditor = class {
       this.suggestion
         ? suggestionPanel(this.suggestion.changes, () => this.apply(), dismiss)
         : this.needsRepair() && offer(),
-      this.view.side === "solution" && faultsPanel(this.view, this.fault, (index) => this.chooseFault(index)),
+      faultsPanel(this.view, this.fault, (index) => this.chooseFault(index)),
     );
     this.board.redraw();
   }
@@ -293,10 +293,9 @@ export const CellularEditor = class {
 
   /** @param {import("./pen.js").Pen} pen */
   paint(pen) {
-    const { table, frames, side } = this.view;
+    const { table, frames, faults } = this.view;
     const { pointer, cursor, showsCursor } = this.board;
     const frame = frames[this.timeline.at];
-    const faults = side === "solution" ? this.view.faults : [];
     const carried = this.lifted >= 0 && (pointer ? { x: pointer.x - 0.5, y: pointer.y - 0.5 } : showsCursor && cursor);
     /** @type {(number | null)[][]} */
     const lacks = table.cells.map(() => []);

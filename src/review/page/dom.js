@@ -88,6 +88,18 @@ export function verdict(tone, headline, ...details) {
   return el("div", { class: `verdict ${tone}` }, sign, el("div", {}, el("strong", {}, headline), ...details));
 }
 
+/**
+ * A bar that is partly full.
+ * @param {string} label
+ * @param {number} share from 0 to 1
+ */
+export function meter(label, share) {
+  const percent = Math.round(100 * Math.min(1, share));
+  const element = el("span", { class: "meter", role: "meter", "aria-label": label, "aria-valuenow": percent });
+  element.style.setProperty("--share", `${percent}%`);
+  return element;
+}
+
 /** @param {[string, string | number][]} pairs */
 export function figures(pairs) {
   const figure = (/** @type {[string, string | number]} */ [name, value]) =>

@@ -23,7 +23,7 @@ function control({ schema }, name, options, changed) {
   const reference = property.$ref ?? property.anyOf?.find((choice) => choice.$ref)?.$ref;
   const choices = schema.$defs[reference?.split("/").pop() ?? ""]?.oneOf;
   const type = [property.type].flat()[0];
-  const [, help, usual] = /^(.*?)(?: \[(?:default|typical): ([^,\]]*).*\])?$/s.exec(property.description ?? "") ?? [];
+  const [, help, usual = "auto"] = /^(.*?)(?: \[default: ([^\]]*)\])?$/s.exec(property.description ?? "") ?? [];
   const value = options[name];
   const input = choices
     ? el(
@@ -46,7 +46,7 @@ function control({ schema }, name, options, changed) {
     else options[name] = input.type === "number" ? Number(input.value) : input.value;
     changed();
   });
-  const element = field(name.replaceAll("-", " "), input);
+  const element = field(name.replace(/^n-/, "number of ").replaceAll("-", " "), input);
   element.title = help;
   element.classList.toggle("wide", type === "string" || name === "generator");
   return element;

@@ -300,6 +300,7 @@ export const IceEditor = class {
     const steps = this.pushesTo(frames.length).map(({ x, y, direction }, index) =>
       button(`${x},${y} ${ARROWS[direction]}`, () => this.timeline.seek(index + 1), {
         name: `push-${index}`,
+        "data-number": `${index + 1}`,
         "aria-label": `Push ${index + 1}: ${x},${y} ${direction}`,
         "aria-pressed": `${index + 1 === this.timeline.at}`,
       }),

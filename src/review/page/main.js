@@ -14,6 +14,9 @@ import { linkTo, pathOf } from "./standing.js";
 /** @type {import("./pack.js").Overview | undefined} */
 let overview;
 
+/** Whether something was written since the overview was verified. */
+let isStale = false;
+
 /** @type {LevelView | undefined} */
 let level;
 
@@ -44,7 +47,10 @@ function showError(error) {
 function showPack(pack) {
   level = undefined;
   setShortcuts([{ keys: "Tab Enter", does: "Go through the levels, and open one" }]);
-  const reload = () => visit(true);
+  const reload = () => {
+    isStale = true;
+    return visit();
+  };
   show(pack.name, {
     actions: [live ? button("Verify again", reload) : el("span", { class: "hint" }, "Static report")],
     content: packView(pack),
@@ -58,12 +64,15 @@ function showPack(pack) {
 function showLevel(opened, cards) {
   const place = cards.findIndex(({ key }) => key === opened.card.key);
   // Only the whole pack can show that a level is a duplicate.
-  opened.card.findings.push(...(live ? (cards[place]?.findings.filter(({ code }) => code === "duplicate") ?? []) : []));
+  opened.card.findings.push(
+    ...(live && !isStale ? (cards[place]?.findings.filter(({ code }) => code === "duplicate") ?? []) : []),
+  );
   opened.card.ok &&= opened.card.findings.every(({ severity }) => severity !== "error");
   level = new LevelView(opened, async (key) => {
     level = undefined;
     if (linkTo(key) !== location.hash) history.pushState(null, "", linkTo(key));
-    await visit(true);
+    isStale = true;
+    await visit();
   });
   const step = (/** @type {number} */ by) => cards[place + by] && location.assign(linkTo(cards[place + by].key));
   const stepper = el(
@@ -81,22 +90,20 @@ function showLevel(opened, cards) {
   level.editor?.board.canvas.focus();
 }
 
-/** @param {boolean} afresh whether the files may have changed since they were verified */
-async function visit(afresh) {
+async function visit() {
   const asked = ++route.asked;
   route.hash = location.hash;
   document.body.setAttribute("aria-busy", "true");
   try {
-    /** @type {import("./pack.js").Overview} */
-    const pack = (!afresh && overview) || (await call("overview"));
-    const named = /^#\/level\/(.*)/.exec(route.hash)?.[1];
-    const key = named
-      ? decodeURIComponent(named)
-      : pack.cards.length === 1 && !pack.findings.length
-        ? pack.cards[0].key
-        : undefined;
+    const named = decodeURIComponent(/^#\/level\/(.*)/.exec(route.hash)?.[1] ?? "");
+    // Verifying a large pack takes a while, and going from level to level needs only the list.
+    if (!overview || (isStale && !overview.cards.some(({ key }) => key === named))) {
+      overview = await call("overview");
+      isStale = false;
+    }
+    const pack = /** @type {import("./pack.js").Overview} */ (overview);
+    const key = named || (pack.cards.length === 1 && pack.findings.length === 0 ? pack.cards[0].key : undefined);
     const opened = key !== undefined && (await call("open", { key }));
-    overview = pack;
     if (asked !== route.asked) return;
     if (opened) showLevel(opened, pack.cards);
     else showPack(pack);
@@ -112,7 +119,7 @@ async function follow() {
   if (level?.isEdited() && !(await ask("Discard your changes?", [warning], ["Discard", () => undefined]))) {
     history.pushState(null, "", route.hash || "#/");
   } else {
-    await visit(false);
+    await visit();
   }
 }
 
@@ -129,5 +136,5 @@ if (document.documentElement.dataset.page === "arcade") {
   addEventListener("hashchange", follow);
   addEventListener("beforeunload", (event) => level?.isEdited() && event.preventDefault());
   show("Verifying…", { content: [] });
-  visit(true);
+  visit();
 }

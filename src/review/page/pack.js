@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { curve } from "./curve.js";
-import { attempt, counted, el, figures, fill, panel, segments } from "./dom.js";
+import { attempt, counted, el, figures, fill, meter, panel, segments } from "./dom.js";
 import { Pen } from "./pen.js";
 import { drawScene } from "./scene.js";
 import { findingItem, linkTo, pathOf, standingChip } from "./standing.js";
@@ -69,7 +69,7 @@ function cardLink(card) {
 }
 
 /** The closest first. @param {Card[]} cards */
-export const queueOf = (cards) => cards.filter(isPending).sort((a, b) => (b.closeness ?? 0) - (a.closeness ?? 0));
+const queueOf = (cards) => cards.filter(isPending).sort((a, b) => (b.closeness ?? 0) - (a.closeness ?? 0));
 
 /** @param {Card[]} queue */
 function queuePanel(queue) {
@@ -78,7 +78,7 @@ function queuePanel(queue) {
       "a",
       { class: "row queued", href: linkTo(card.key) },
       el("span", { class: "grow" }, pathOf(card)),
-      card.closeness !== undefined && el("meter", { value: card.closeness, "aria-label": "Closeness" }),
+      card.closeness !== undefined && meter("Closeness", card.closeness),
       el("span", { class: "number" }, card.closeness?.toFixed(2) ?? "edited"),
     );
   return queue.length > 0 && panel(`Near-wins to decide (${queue.length})`, el("div", {}, ...queue.map(row)));
