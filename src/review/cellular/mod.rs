@@ -61,6 +61,8 @@ pub(super) struct View {
 struct Verdict {
     ticks: u32,
     won_at: Option<u32>,
+    /// The tick by which a generated solution must win.
+    deadline: u32,
     closeness: f64,
     live: bool,
     /// Whether it also wins when it is loaded from a file, as a solution must.
@@ -80,6 +82,7 @@ impl View {
         let verdict = Verdict {
             ticks,
             won_at: run.won_at,
+            deadline: fixture.deadline(),
             closeness: run.closeness,
             live: run.live,
             wins_loaded: wins(&fixture),

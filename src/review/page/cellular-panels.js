@@ -45,6 +45,7 @@ export function verdictOf({ side, verdict: run, frames, table }, loose) {
   const cautions = [
     !run.winsLoaded && "It loses when loaded from a file, so it is still a near-win.",
     run.startWins && !loose && "The start wins too, with no move.",
+    wonAt > run.deadline && `That is late: generated levels win by tick ${run.deadline}.`,
     !run.live && "A producer stops reacting by tick 100.",
   ].flatMap((caution) => (caution ? [el("p", { class: "caution" }, caution)] : []));
   return verdict(cautions.length ? "warn" : "good", `Wins at tick ${wonAt}`, el("p", {}, played), ...cautions);

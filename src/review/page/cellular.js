@@ -18,7 +18,7 @@ import { Timeline } from "./timeline.js";
  * @property {import("./cellular-draw.js").Fault[]} faults
  * @property {import("./cellular-draw.js").Frame[]} frames
  * @property {{ ticks: number, wonAt: number | null, closeness: number, live: boolean, winsLoaded: boolean,
- *   startWins: boolean, drags: number }} verdict
+ *   deadline: number, startWins: boolean, drags: number }} verdict
  */
 
 /** @typedef {{ draft: object, moves: [Tile, Tile][], changes: string[] }} Suggestion */
