@@ -257,6 +257,7 @@ export class ArcadeView {
       document.body.append(ghost);
       ghost.style.translate = `${event.clientX - CARD / 2}px ${event.clientY - CARD / 2}px`;
       this.target = this.board.tileAt(event);
+      this.board.showsCursor = false;
       this.board.redraw();
     };
     const finish = (/** @type {PointerEvent} */ event) => {
@@ -281,7 +282,8 @@ export class ArcadeView {
     if (turn) this.paintTurn(pen, turn);
     else board.cells.forEach((_, index) => drawCell(pen, board, index, {}));
     const at = this.target ?? (this.board.showsCursor && this.board.cursor);
-    if (!at || board.cells.some((cell) => sameTile(cell, at))) return;
+    const { cells } = turn && this.showing.cleared < 1 ? turn.board : board;
+    if (!at || cells.some((cell) => sameTile(cell, at))) return;
     pen.square(at, 0.04, 0.14, { stroke: PAPER, width: 0.025, dash: [0.08, 0.08] });
     pen.context.globalAlpha = 0.45;
     drawCell(pen, hand, this.chosen, { at });

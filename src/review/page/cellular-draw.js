@@ -34,6 +34,9 @@ import { GOLD, INK, PAPER, RED, between, centre, css } from "./pen.js";
 /** What a myco's slot holds when it is picked. */
 const MYCO_FULL = 250;
 
+/** Below this many pixels a tile, the needs lose their letters and the product takes the room. */
+const SMALLEST_LETTERED = 40;
+
 /** @type {Record<string, { name: string, face: string }>} */
 export const MYCOS = {
   RedMyco: { name: "red myco", face: "#e5544f" },
@@ -97,50 +100,56 @@ export function drawCell(pen, table, index, { frame, at = table.cells[index], la
   const glows = frame?.glowing[index] === "1";
   const isDark = frame && !glows;
   const face = MYCOS[cell.kind]?.face ?? (product ? css(product.colour) : "#aab0bd");
+  const height = pen.scale < SMALLEST_LETTERED ? 0.56 : 0.41;
   if (glows) pen.square(at, 0.055, 0.18, { fill: GOLD, alpha: 0.2 });
   pen.square(at, 0.11, 0.13, { fill: "#0d1016" });
   const cap = cell.kind in MYCOS ? 0.36 : 0.13;
   pen.path({ fill: face, alpha: isDark ? 0.66 : 1 }, (context) =>
-    context.roundRect(x + 0.11, y + 0.11, 0.78, 0.41, [cap, cap, 0, 0]),
+    context.roundRect(x + 0.11, y + 0.11, 0.78, height, [cap, cap, 0, 0]),
   );
+  const middle = { x: x + 0.5, y: y + 0.115 + height / 2 };
   if (cell.kind === "RedMyco") {
-    for (const [across, down] of [
-      [0.32, 0.38],
-      [0.5, 0.25],
-      [0.68, 0.38],
-    ])
-      pen.disc({ x: x + across, y: y + down }, 0.055, { fill: PAPER });
+    for (const side of [-1, 0, 1])
+      pen.disc({ x: middle.x + 0.18 * side, y: middle.y + (side ? 0.06 : -0.07) }, 0.055, { fill: PAPER });
   } else if (product) {
-    pen.text(
-      [...product.name].slice(0, 5).join(""),
-      { x: x + 0.5, y: y + 0.32 },
-      { size: 0.31, room: 0.68, fill: INK },
-    );
+    pen.text([...product.name].slice(0, 5).join(""), middle, { size: 0.77 * height, room: 0.68, fill: INK });
   }
   const gauges = slotsOf(table, frame, index).filter(({ role }) => role !== "SourceOutput");
   const width = 0.72 / Math.max(3, gauges.length);
   gauges.forEach(({ resource, held, full }, place) => {
-    const left = x + 0.5 + (place - gauges.length / 2) * width + 0.015;
-    const { name, colour } = table.resources[resource];
-    const isLacking = lacks.includes(resource);
+    const corner = { x: x + 0.5 + (place - gauges.length / 2) * width + 0.015, y };
     // Anything at all must look different from nothing.
     const share = held > 0 ? 0.15 + 0.85 * Math.min(1, held / full) : 0;
-    if (isLacking) pen.box([left - 0.01, y + 0.545, width - 0.01, 0.2], 0.04, { fill: RED });
+    drawGauge(pen, table.resources[resource], corner, {
+      width: width - 0.03,
+      share,
+      isLacking: lacks.includes(resource),
+    });
+  });
+  const dashed = { stroke: "#7d869a", width: 0.02, dash: isDark ? [0.06, 0.06 + 1 / pen.scale] : [] };
+  pen.square(at, 0.11, 0.13, glows ? { stroke: "#ffd98a", width: 0.03 } : dashed);
+  if (lacks.length) badge(pen, { x: x + 0.85, y: y + 0.15 }, "!");
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Resource} resource
+ * @param {Tile} corner the gauge's left edge, and the top of the cell's tile
+ * @param {{ width: number, share: number, isLacking: boolean }} state
+ */
+function drawGauge(pen, { name, colour }, { x, y }, { width, share, isLacking }) {
+  const isLettered = pen.scale >= SMALLEST_LETTERED;
+  if (isLettered) {
+    if (isLacking) pen.box([x - 0.01, y + 0.545, width + 0.02, 0.2], 0.04, { fill: RED });
     pen.text(
       brief(name),
-      { x: left + width / 2 - 0.015, y: y + 0.645 },
-      { size: 0.18, room: width - 0.02, fill: isLacking ? INK : css(colour) },
+      { x: x + width / 2, y: y + 0.645 },
+      { size: 0.18, room: width + 0.01, fill: isLacking ? INK : css(colour) },
     );
-    pen.box([left, y + 0.765, width - 0.03, 0.065], 0.02, { fill: "#343b4b" });
-    if (share) pen.box([left, y + 0.765, (width - 0.03) * share, 0.065], 0.02, { fill: css(colour) });
-  });
-  pen.square(
-    at,
-    0.11,
-    0.13,
-    glows ? { stroke: "#ffd98a", width: 0.03 } : { stroke: "#7d869a", width: 0.02, dash: isDark ? [0.06, 0.06] : [] },
-  );
-  if (lacks.length) badge(pen, { x: x + 0.85, y: y + 0.15 }, "!");
+  }
+  const top = isLettered ? 0.765 : 0.71;
+  pen.box([x, y + top, width, 0.83 - top], 0.02, { fill: "#343b4b" });
+  if (share) pen.box([x, y + top, width * share, 0.83 - top], 0.02, { fill: css(colour) });
 }
 
 /**
@@ -149,8 +158,9 @@ export function drawCell(pen, table, index, { frame, at = table.cells[index], la
  * @param {string} sign
  */
 function badge(pen, point, sign) {
-  pen.disc(point, 0.13, { fill: RED, stroke: INK, width: 0.03 });
-  pen.text(sign, point, { size: 0.2, room: 0.2, fill: INK });
+  const radius = Math.min(0.3, Math.max(0.13, 6 / pen.scale));
+  pen.disc(point, radius, { fill: RED, stroke: INK, width: 0.03 });
+  pen.text(sign, point, { size: 1.5 * radius, room: 1.5 * radius, fill: INK });
 }
 
 /**
