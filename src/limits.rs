@@ -8,6 +8,9 @@ pub const FILE_BYTES: u64 = 64 << 20;
 /// Lists and objects inside one another. Our formats nest 6 deep; the parsers recurse, so depth costs stack.
 pub const NESTING: u64 = 64;
 
+/// Values in one JSON file. A fixture with the most cells has 300,000, and the syntax tree takes 100 bytes for each.
+pub const JSON_VALUES: u64 = 2_000_000;
+
 /// Tiles along one side of a board, so that a coordinate fits 16 bits with room for a border.
 pub const BOARD_SIDE: u64 = 4096;
 

@@ -9,7 +9,7 @@ use crate::{Error, ErrorKind, Fault, Result, limits};
 
 /// The tree, and the first thing that keeps the file from being plain JSON.
 pub(super) fn parse(source: &Source) -> Result<(Value<'_>, Option<Fault>)> {
-    check_depth(source)?;
+    check_size(source)?;
     let (root, leniency) = match tree(source, false) {
         Ok(root) => (root, (!source.is_plain_utf8()).then(|| source.fault("it has a byte-order mark or is UTF-16"))),
         Err(strict) => {
@@ -40,10 +40,10 @@ fn tree(source: &Source, lenient: bool) -> std::result::Result<Value<'_>, Fault>
     parsed.value.ok_or_else(|| source.fault("the file is empty"))
 }
 
-/// A pass over the bytes, so that a file past the limit is refused before any tree is built.
-fn check_depth(source: &Source) -> Result<()> {
+/// A pass over the bytes, so that a file past a limit is refused before any tree is built.
+fn check_size(source: &Source) -> Result<()> {
     let bytes = source.text().as_bytes();
-    let (mut at, mut depth) = (0, 0u64);
+    let (mut at, mut depth, mut values) = (0, 0u64, 1);
     while let Some(&byte) = bytes.get(at) {
         at += 1;
         match (byte, bytes.get(at)) {
@@ -51,7 +51,12 @@ fn check_depth(source: &Source) -> Result<()> {
                 let cause = format!("the JSON is nested deeper than the limit of {}", limits::NESTING);
                 return Error::check(ErrorKind::Limit, vec![source.fault_at_offset(at - 1, cause)]);
             }
-            (b'[' | b'{', _) => depth += 1,
+            _ if values > limits::JSON_VALUES => {
+                let cause = format!("the JSON holds more values than the limit of {}", limits::JSON_VALUES);
+                return Error::check(ErrorKind::Limit, vec![source.fault(cause)]);
+            }
+            (b'[' | b'{', _) => (depth, values) = (depth + 1, values + 1),
+            (b',', _) => values += 1,
             (b']' | b'}', _) => depth = depth.saturating_sub(1),
             (b'"', _) => {
                 while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != b'"') {

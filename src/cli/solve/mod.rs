@@ -7,7 +7,7 @@ mod ice;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use levelsmith::Kinds;
 use levelsmith::level::{Kind, Options};
 
@@ -62,6 +62,10 @@ pub fn run(args: Args) -> Result<Answer> {
     }
     let kinds = Kinds::default();
     let (kind, source) = kinds.open(&path)?;
+    ensure!(
+        !args.folder.any(),
+        "--ship-dir, --from-level, --to-level and --stop-on-failure are for a folder; one level goes to --save-dir"
+    );
     match kind.name() {
         "ice" => ice::run(&source, &args.common, &args.ice),
         "dungeon" => dungeon::run(&source, &args.common, &args.dungeon),
