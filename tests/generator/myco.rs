@@ -44,7 +44,7 @@ fn every_level_follows_the_progression_and_needs_its_mycos() {
         for myco in n..cells {
             let edges: Vec<_> = touching(&written.solution).into_iter().filter(|edge| edge.contains(&myco)).collect();
             assert!(edges.iter().all(|edge| edge.iter().any(|&cell| cell < n)), "two mycos touch");
-            assert!(edges.len() >= 3 || level == 2, "a myco of level {level} has {} neighbours", edges.len());
+            assert!(edges.len() >= 3, "a myco of level {level} has {} neighbours", edges.len());
         }
         assert_robust_and_in_need_of_its_mycos(&written);
     }

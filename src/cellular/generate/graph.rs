@@ -15,6 +15,8 @@ use crate::seed::Stream;
 
 /// Blobs to grow before giving up on one with places for the mycos and room on its board.
 const MOST_BLOBS: usize = 64;
+/// The first of them, which must have a good place for every myco.
+const CHOOSY_BLOBS: usize = 32;
 /// Rounds of mending in all. A level of 2,000 cells takes a few dozen.
 const MOST_ROUNDS: usize = 200;
 /// Rounds in a row that may pass without fewer cells at fault.
@@ -72,7 +74,8 @@ struct Graph {
 
 impl Graph {
     fn draw(contents: &Contents, random: &mut Stream) -> Result<Graph, &'static str> {
-        let mut blobs = (0..MOST_BLOBS).filter_map(|_| shape::blob(contents.producers, contents.mycos(), random));
+        let mut blobs = (0..MOST_BLOBS)
+            .filter_map(|tried| shape::blob(contents.producers, contents.mycos(), tried < CHOOSY_BLOBS, random));
         let layout = blobs.find(|layout| contents.board_around(shape::bounds(layout).1).is_some()).ok_or("no-room")?;
         let occupants = shape::occupants(&layout, shape::frame(layout.len()));
         let around: Vec<[u32; 4]> = layout.iter().map(|&tile| shape::around(&occupants, tile)).collect();

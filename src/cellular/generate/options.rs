@@ -68,7 +68,7 @@ pub struct Options {
     #[arg(long, help_heading = LEVEL)]
     pub difficulty: Option<Difficulty>,
 
-    /// The most need graphs to try [default: 64; with a difficulty: 1000]
+    /// The most need graphs to try [default: 64; with a difficulty: 1000, down to 50 for large levels]
     #[arg(long, value_name = "N", help_heading = SEARCH)]
     pub need_attempts: Option<u64>,
     /// The most layouts to try for the best need graph [default: 8]

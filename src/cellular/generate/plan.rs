@@ -77,11 +77,14 @@ impl Plan {
         engine.window = setting("win-recent-flow-window-ticks", options.win_recent_flow_window_ticks, engine.window)?;
         engine.duration = setting("win-duration-ticks", options.win_duration_ticks, engine.duration)?;
         let alive_at_end = options.required_alive_ticks_at_end.max(options.shape_first_sustained_ticks).unwrap_or(0);
-        let (attempts, winners) = if options.difficulty.is_some() { (1000, 1) } else { (64, 3) };
+        let contents = Contents::new(options, level)?;
+        // A band may hold one need graph in a hundred, but the larger they are, the fewer can be measured.
+        let graded_attempts = (200_000 / (contents.producers as u64).pow(2)).clamp(50, 1000);
+        let (attempts, winners) = if options.difficulty.is_some() { (graded_attempts, 1) } else { (64, 3) };
         let figures = [&judge::FIGURES[..], &FIGURES, &difficulty::FIGURES].concat();
         let plan = Plan {
             level,
-            contents: Contents::new(options, level)?,
+            contents,
             engine,
             source_rate: setting("source-rate", options.source_rate, SHIPPING_SOURCE_RATE)?,
             source_interval: setting("source-interval", options.source_interval, 1)?,

@@ -46,13 +46,15 @@ pub(super) fn around(occupants: &Grid<u32>, tile: Tile) -> [u32; 4] {
 }
 
 /// A compact layout with each myco among producers; `None` if this blob has no place for one of them.
-pub(super) fn blob(producers: usize, mycos: usize, random: &mut Stream) -> Option<Vec<Tile>> {
+/// If `is_choosy`, the place must be apart from other mycos, and beside three producers or more.
+pub(super) fn blob(producers: usize, mycos: usize, is_choosy: bool, random: &mut Stream) -> Option<Vec<Tile>> {
     let (width, height) = frame(producers + mycos);
     let mut ground = Grid::new(width, height, Ground::Empty);
     let mut tiles = grow(&mut ground, producers + mycos, random);
     random.shuffle(&mut tiles);
     let mut placed = 0;
-    for fitting in [Site::Ideal, Site::Good, Site::Apart, Site::Possible] {
+    let worst = if is_choosy { Site::Good } else { Site::Possible };
+    for fitting in [Site::Ideal, Site::Good, Site::Apart, Site::Possible].into_iter().filter(|&site| site <= worst) {
         for &tile in &tiles {
             if placed < mycos && site(&ground, tile).is_some_and(|site| site <= fitting) {
                 ground[tile] = Ground::Myco;
