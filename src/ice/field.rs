@@ -1,7 +1,8 @@
 //! The one implementation of sliding and walking, laid out for speed. Playing and searching both run on it.
 //!
-//! A cell is a tile's index in rows that a ring of stop blocks surrounds. Rows are padded to a multiple of 64 cells,
-//! so the same index finds a tile's bit in a set of words, and the player's region floods a word at a time.
+//! A cell is a tile's index in rows that a ring of stop blocks surrounds. Rows are padded to a power of two of at
+//! least 64 cells, so the same index finds a tile's bit in a set of words. A slide is then a scan for the next set
+//! bit, and the player's region floods a word at a time.
 
 use super::{Board, Ground};
 use crate::grid::{Direction, Tile};
@@ -12,7 +13,6 @@ pub(super) const BARS_BLOCK: u8 = 1;
 pub(super) const BARS_PLAYER: u8 = 2;
 pub(super) const GOAL: u8 = 4;
 pub(super) const BREAKS: u8 = 8;
-const BLOCK: u8 = 16;
 const WALL: u8 = BARS_BLOCK | BARS_PLAYER;
 
 /// Where a pushed block ends.
@@ -23,13 +23,17 @@ pub(super) struct Glide {
     pub sinks: bool,
     /// It broke the break block beyond `to`.
     pub breaks: bool,
-    /// It started on or crossed a player void, so the player cannot be sure to follow it.
-    pub over_void: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Field {
+    /// The cells in a padded row, and in a padded column.
     stride: u32,
+    column_stride: u32,
+    has_player_voids: bool,
+    /// The cells that end a slide, by rows and again by columns.
+    halts: Vec<u64>,
+    halts_by_column: Vec<u64>,
     flags: Vec<u8>,
     /// The cells that the player may stand on.
     open: Vec<u64>,
@@ -41,19 +45,19 @@ pub(super) struct Field {
 impl Field {
     /// Takes a board's ground, without its blocks.
     pub fn load(&mut self, board: &Board) {
-        let stride = (board.ground.width() as usize + 2).next_multiple_of(64);
-        let cells = stride * (board.ground.height() as usize + 2);
-        self.stride = stride as u32;
-        self.flags.clear();
-        self.flags.resize(cells, WALL);
-        self.open.clear();
-        self.open.resize(cells / 64, 0);
-        self.reached.resize(cells / 64, 0);
-        for (y, row) in board.ground.rows().enumerate() {
-            for (cell, &ground) in ((y + 1) * stride + 1..).zip(row) {
+        let (width, height) = (board.ground.width() as usize + 2, board.ground.height() as usize + 2);
+        let (stride, column_stride) = (width.next_power_of_two().max(64), height.next_multiple_of(64));
+        (self.stride, self.column_stride) = (stride as u32, column_stride as u32);
+        refill(&mut self.flags, stride * height, WALL);
+        refill(&mut self.open, stride * height / 64, 0);
+        refill(&mut self.reached, stride * height / 64, 0);
+        refill(&mut self.halts, stride * height / 64, u64::MAX);
+        refill(&mut self.halts_by_column, column_stride * width / 64, u64::MAX);
+        self.has_player_voids = board.ground.values().contains(&Ground::PlayerVoid);
+        for (y, row) in (1..).zip(board.ground.rows()) {
+            for (cell, &ground) in (y * self.stride + 1..).zip(row) {
                 let flags = flags_of(ground);
-                self.flags[cell] = flags;
-                self.open[cell / 64] |= u64::from(flags & BARS_PLAYER == 0) << (cell % 64);
+                self.toggle(cell, WALL ^ flags, flags & BARS_PLAYER == 0, flags & (BARS_BLOCK | GOAL) == 0);
             }
         }
     }
@@ -83,41 +87,63 @@ impl Field {
 
     #[inline]
     pub fn can_stand(&self, cell: Cell) -> bool {
-        self.flags(cell) & (BARS_PLAYER | BLOCK) == 0
+        self.open[cell as usize / 64] >> (cell % 64) & 1 != 0
     }
 
+    /// A cell's index when the board is laid out by columns.
     #[inline]
-    fn toggle(&mut self, cell: Cell, flags: u8, opens: bool) {
+    fn by_column(&self, cell: Cell) -> u32 {
+        (cell & (self.stride - 1)) * self.column_stride + (cell >> self.stride.trailing_zeros())
+    }
+
+    /// Flips some flags of a cell, and whether it is open to the player and to a sliding block.
+    #[inline(always)]
+    fn toggle(&mut self, cell: Cell, flags: u8, for_player: bool, for_block: bool) {
+        let turned = self.by_column(cell);
         self.flags[cell as usize] ^= flags;
-        self.open[cell as usize / 64] ^= u64::from(opens) << (cell % 64);
+        self.open[cell as usize / 64] ^= u64::from(for_player) << (cell % 64);
+        self.halts[cell as usize / 64] ^= u64::from(for_block) << (cell % 64);
+        self.halts_by_column[turned as usize / 64] ^= u64::from(for_block) << (turned % 64);
     }
 
     /// Puts a block down, or lifts it again.
     #[inline]
     pub fn toggle_block(&mut self, cell: Cell) {
-        self.toggle(cell, BLOCK, self.flags(cell) & BARS_PLAYER == 0);
+        self.toggle(cell, 0, self.flags(cell) & BARS_PLAYER == 0, true);
     }
 
     /// Breaks a break block, or mends it again.
     #[inline]
     pub fn toggle_break(&mut self, cell: Cell) {
-        self.toggle(cell, WALL | BREAKS, true);
+        self.toggle(cell, WALL | BREAKS, true, true);
     }
 
-    /// Where the block on `from` would slide to; `None` if it cannot move.
-    #[inline]
-    pub fn glide(&self, from: Cell, direction: Direction) -> Option<Glide> {
-        let (mut to, mut crossed) = (from, self.flags(from));
-        loop {
-            let next = self.step(to, direction);
-            let flags = self.flags(next);
-            if flags & (BARS_BLOCK | BLOCK | GOAL) != 0 {
-                let (sinks, breaks, over_void) = (flags & GOAL != 0, flags & BREAKS != 0, crossed & BARS_PLAYER != 0);
-                let to = if sinks { next } else { to };
-                return (to != from).then_some(Glide { to, sinks, breaks, over_void });
-            }
-            (to, crossed) = (next, crossed | flags);
+    /// Where the block on `from` would slide to. That is `from` itself if it cannot move.
+    #[inline(always)]
+    pub fn glide(&self, from: Cell, direction: Direction) -> Glide {
+        let halt = match direction {
+            Direction::Up => from - distance_back(&self.halts_by_column, self.by_column(from)) * self.stride,
+            Direction::Left => from - distance_back(&self.halts, from),
+            Direction::Right => from + distance_on(&self.halts, from),
+            Direction::Down => from + distance_on(&self.halts_by_column, self.by_column(from)) * self.stride,
+        };
+        let flags = self.flags(halt);
+        let sinks = flags & GOAL != 0;
+        Glide {
+            to: if sinks { halt } else { self.step(halt, direction.opposite()) },
+            sinks,
+            breaks: flags & BREAKS != 0,
         }
+    }
+
+    /// The furthest tile behind a block to which the player is sure to be able to follow it as it slides.
+    #[inline]
+    pub fn follow(&self, from: Cell, direction: Direction, to: Cell) -> Cell {
+        let mut cell = if self.has_player_voids { from } else { to };
+        while cell != to && self.flags(cell) & BARS_PLAYER == 0 {
+            cell = self.step(cell, direction);
+        }
+        self.step(cell, direction.opposite())
     }
 
     /// Makes a glide, or takes it back.
@@ -129,6 +155,18 @@ impl Field {
         }
         if glide.breaks {
             self.toggle_break(self.step(glide.to, direction));
+        }
+    }
+
+    /// As [`Field::toggle_glide`], but for the player alone, which is quicker. Nothing may slide until it is taken back.
+    #[inline]
+    pub fn toggle_glide_for_player(&mut self, from: Cell, direction: Direction, glide: Glide) {
+        let beyond = self.step(glide.to, direction);
+        let holds_player = |cell| self.flags(cell) & BARS_PLAYER == 0;
+        for (cell, flips) in
+            [(from, holds_player(from)), (glide.to, !glide.sinks & holds_player(glide.to)), (beyond, glide.breaks)]
+        {
+            self.open[cell as usize / 64] ^= u64::from(flips) << (cell % 64);
         }
     }
 
@@ -180,6 +218,32 @@ impl Field {
             self.queue.push(word as u32);
         }
     }
+}
+
+pub(super) fn refill<T: Copy>(values: &mut Vec<T>, length: usize, value: T) {
+    values.clear();
+    values.resize(length, value);
+}
+
+/// How far it is from a bit to the next set one. The ring around the board makes sure that there is one.
+#[inline]
+fn distance_on(words: &[u64], from: u32) -> u32 {
+    let (mut word, mut bits) = (from / 64, words[from as usize / 64] & (!1 << (from % 64)));
+    while bits == 0 {
+        word += 1;
+        bits = words[word as usize];
+    }
+    word * 64 + bits.trailing_zeros() - from
+}
+
+#[inline]
+fn distance_back(words: &[u64], from: u32) -> u32 {
+    let (mut word, mut bits) = (from / 64, words[from as usize / 64] & !(u64::MAX << (from % 64)));
+    while bits == 0 {
+        word -= 1;
+        bits = words[word as usize];
+    }
+    from - (word * 64 + bits.ilog2())
 }
 
 fn flags_of(ground: Ground) -> u8 {

@@ -218,7 +218,9 @@ impl Position {
         if !self.can_reach(stance) {
             return Err(format!("the player cannot walk to {stance}"));
         }
-        self.field.glide(self.field.cell(push.tile()), push.direction).ok_or_else(|| "the block cannot move".into())
+        let from = self.field.cell(push.tile());
+        let glide = self.field.glide(from, push.direction);
+        if glide.to == from { Err("the block cannot move".into()) } else { Ok(glide) }
     }
 
     fn move_player(&mut self, tile: Option<Tile>) {

@@ -102,9 +102,9 @@ impl Draft {
     }
 
     /// Whether something shorter than the solution wins.
-    pub(super) fn has_shortcut(&self, attempt: &mut Attempt) -> Result<bool, Shortfall> {
+    pub(super) fn has_shortcut(&self, attempt: &mut Attempt, max_states: u64) -> Result<bool, Shortfall> {
         let Some(fewer) = self.solution.len().checked_sub(1) else { return Ok(false) };
-        match attempt.search.solve(&self.board, Query::new(self.player, attempt.max_states).within(fewer)) {
+        match attempt.search.solve(&self.board, Query::new(self.player, max_states).within(fewer)) {
             Verdict::GaveUp => Err(Shortfall::GAVE_UP),
             verdict => Ok(verdict.moves().is_some()),
         }
@@ -123,7 +123,7 @@ impl Draft {
             let mut failure = None;
             for tile in self.placed.clone().into_iter().filter(|tile| serving.binary_search(tile).is_err()) {
                 let piece = std::mem::replace(&mut self.board.ground[tile], Ground::Floor);
-                match self.has_shortcut(attempt) {
+                match self.has_shortcut(attempt, attempt.max_states) {
                     Ok(false) => self.placed.retain(|&placed| placed != tile),
                     needed => {
                         self.board.ground[tile] = piece;

@@ -13,7 +13,7 @@
 
 use crate::grid::Direction;
 use crate::ice::Board;
-use crate::ice::field::{BARS_BLOCK, BARS_PLAYER, BREAKS, Cell, Field, GOAL};
+use crate::ice::field::{BARS_BLOCK, BARS_PLAYER, BREAKS, Cell, Field, GOAL, refill};
 
 /// The bound of a dead tile: one from which no block ever reaches a goal.
 pub(super) const DEAD: u32 = u32::MAX;
@@ -51,10 +51,8 @@ impl Bounds {
 
 /// A breadth-first search backwards from the goals, which `queue` holds. It passes each cell once in each direction.
 fn sweep<const ALONE: bool>(field: &Field, pushes: &mut Vec<u32>, swept: &mut Vec<u8>, queue: &mut Vec<Cell>) {
-    pushes.clear();
-    pushes.resize(field.cells(), DEAD);
-    swept.clear();
-    swept.resize(field.cells(), 0);
+    refill(pushes, field.cells(), DEAD);
+    refill(swept, field.cells(), 0);
     queue.iter().for_each(|&goal| pushes[goal as usize] = 0);
     let mut next = 0;
     while let Some(&end) = queue.get(next) {

@@ -29,8 +29,9 @@ pub(super) fn solve(board: &Board, player: Player, max_states: u64) -> Outcome {
     let (mut moves, mut id) = (Vec::new(), 0);
     // States are numbered as they are met, so their numbers are the queue.
     while id < space.len() {
-        space.enter(id as Id, &mut moves);
-        for step in &moves {
+        space.enter(id as Id);
+        let legal = space.moves(&mut moves, |_| true);
+        for step in &moves[..legal] {
             if space.wins(step) {
                 return outcome(Verdict::Solved(space.way_through(step)), &space);
             }
@@ -53,9 +54,10 @@ pub(super) fn map(board: &Board, player: Player, max_states: u64) -> Option<Stat
     let (mut moves, mut edges, mut winners) = (Vec::new(), Vec::new(), Vec::new());
     let (mut id, mut stuck) = (0, 0);
     while (id as usize) < space.len() {
-        space.enter(id, &mut moves);
-        stuck += u64::from(moves.is_empty());
-        for step in &moves {
+        space.enter(id);
+        let legal = space.moves(&mut moves, |_| true);
+        stuck += u64::from(legal == 0);
+        for step in &moves[..legal] {
             if space.wins(step) {
                 winners.push(id);
             } else {

@@ -73,11 +73,19 @@ impl Guided {
             if self.space.pushes(id) < pushes {
                 continue;
             }
-            self.space.enter(id, &mut self.moves);
-            for index in 0..self.moves.len() {
+            self.space.enter(id);
+            let (blocks, estimate) = (self.space.blocks().len(), self.frontier.total - pushes);
+            let any_block = matches!(query.aim, Aim::Only(_));
+            let live = self.space.moves(&mut self.moves, |cell| any_block | (self.bounds.of(cell, blocks) != DEAD));
+            for index in 0..live {
                 let step = self.moves[index];
                 if !self.space.wins(&step) {
-                    self.offer(id, &step, &query);
+                    let estimate = if step.glide.sinks || any_block {
+                        self.estimate(query.aim, Some(&step))
+                    } else {
+                        estimate - self.bounds.of(step.from, blocks) + self.bounds.of(step.glide.to, blocks)
+                    };
+                    self.offer(id, &step, estimate, &query);
                 } else if query.counts {
                     self.solutions += self.ways[id as usize];
                     query.most_pushes = pushes + 1;
@@ -104,9 +112,8 @@ impl Guided {
 
     /// Queues the state after a push, unless it is hopeless or known by a way as short.
     #[inline]
-    fn offer(&mut self, parent: Id, step: &Move, query: &Query) {
+    fn offer(&mut self, parent: Id, step: &Move, estimate: u32, query: &Query) {
         let pushes = self.space.pushes(parent) + 1;
-        let estimate = self.estimate(query.aim, Some(step));
         if estimate.saturating_add(pushes) > query.most_pushes {
             return;
         }

@@ -147,39 +147,45 @@ impl Space {
         &self.words[node.offset as usize..][..node.blocks as usize]
     }
 
-    /// Makes a state the current one, and lists its legal pushes.
-    pub fn enter(&mut self, id: Id, moves: &mut Vec<Move>) {
+    /// Makes a state the current one.
+    pub fn enter(&mut self, id: Id) {
+        let parts = |id: Id| {
+            let node = self.nodes[id as usize];
+            let (blocks, rest) = self.words[node.offset as usize..].split_at(node.blocks as usize);
+            (blocks, &rest[..node.broken as usize])
+        };
+        let ((old_blocks, old_broken), (blocks, broken)) = (parts(self.current), parts(id));
         // A block may rest where a break block was, so blocks come off first and go on last.
-        let (blocks, broken, field) = self.stage();
-        blocks.iter().for_each(|word| field.toggle_block(word >> CELL_SHIFT));
-        broken.iter().for_each(|&cell| field.toggle_break(cell));
+        old_blocks.iter().for_each(|word| self.field.toggle_block(word >> CELL_SHIFT));
+        let shared = old_broken.iter().zip(broken).take_while(|(old, new)| old == new).count();
+        old_broken[shared..].iter().chain(&broken[shared..]).for_each(|&cell| self.field.toggle_break(cell));
+        blocks.iter().for_each(|word| self.field.toggle_block(word >> CELL_SHIFT));
         self.current = id;
-        let (blocks, broken, field) = self.stage();
-        broken.iter().for_each(|&cell| field.toggle_break(cell));
-        blocks.iter().for_each(|word| field.toggle_block(word >> CELL_SHIFT));
-        moves.clear();
-        let blocks = self.block_words();
-        let committed = self.aim == Aim::BlockByBlock && blocks.iter().any(|word| word & MARK != 0);
-        for (index, &word) in blocks.iter().enumerate() {
-            let (from, marked) = (word >> CELL_SHIFT, word & MARK != 0);
-            for direction in Direction::ALL {
-                if word & (1 << direction as u32) == 0
-                    && (marked || !committed)
-                    && self.field.can_stand(self.field.step(from, direction.opposite()))
-                    && let Some(glide) = self.field.glide(from, direction)
-                {
-                    moves.push(Move { index, direction, from, glide, marked });
-                }
-            }
-        }
     }
 
-    /// The current state's blocks and broken tiles, with the field that they stand on.
+    /// The current state's legal pushes, less those that end on a cell that is not `wanted`. They are listed at the
+    /// front of `buffer`.
     #[inline]
-    fn stage(&mut self) -> (&[u32], &[u32], &mut Field) {
-        let node = self.nodes[self.current as usize];
-        let (blocks, rest) = self.words[node.offset as usize..].split_at(node.blocks as usize);
-        (blocks, &rest[..node.broken as usize], &mut self.field)
+    pub fn moves(&self, buffer: &mut Vec<Move>, wanted: impl Fn(Cell) -> bool) -> usize {
+        let blocks = self.block_words();
+        let committed = self.aim == Aim::BlockByBlock && blocks.iter().any(|word| word & MARK != 0);
+        if buffer.len() < blocks.len() * 4 {
+            let glide = Glide { to: 0, sinks: false, breaks: false };
+            buffer.resize(blocks.len() * 4, Move { index: 0, direction: Direction::Up, from: 0, glide, marked: false });
+        }
+        let mut count = 0;
+        for (index, &word) in blocks.iter().enumerate().filter(|&(_, word)| !committed || word & MARK != 0) {
+            let (from, marked) = (word >> CELL_SHIFT, word & MARK != 0);
+            // Which pushes are legal is as good as random, so each is written down and counted without a branch.
+            for direction in Direction::ALL {
+                let glide = self.field.glide(from, direction);
+                let can_push = (word & (1 << direction as u32) == 0)
+                    & self.field.can_stand(self.field.step(from, direction.opposite()));
+                buffer[count] = Move { index, direction, from, glide, marked };
+                count += usize::from(can_push & (glide.to != from) & wanted(glide.to));
+            }
+        }
+        count
     }
 
     #[inline]
@@ -191,10 +197,13 @@ impl Space {
     pub fn follow(&mut self, step: &Move) -> (Id, bool) {
         let (child, moved) = self.pack(step);
         let blocks = child.blocks as usize;
-        let side = moved.filter(|_| !step.glide.over_void).map(|index| (index, 1 << step.direction as u32));
+        let player = self.field.follow(step.from, step.direction, step.glide.to);
+        let side = moved
+            .filter(|_| self.field.step(player, step.direction) == step.glide.to)
+            .map(|index| (index, 1 << step.direction as u32));
         let known = if self.walks && side.is_none() {
-            self.walk_after(step, blocks, moved);
-            self.find(&child, |stored, key| stored == key)
+            self.walk_after(step, player, blocks, moved);
+            self.find(&child, |stored, key| stored.iter().zip(key).all(|(a, b)| a == b))
         } else {
             let (index, bit) = side.unwrap_or((0, 0));
             let alike = |(stored, word): (&u32, &u32)| stored & !BARRED == *word;
@@ -209,7 +218,7 @@ impl Space {
             return (id, shorter);
         }
         if self.walks && side.is_some() {
-            self.walk_after(step, blocks, moved);
+            self.walk_after(step, player, blocks, moved);
         }
         (self.add(child), true)
     }
@@ -270,16 +279,15 @@ impl Space {
     }
 
     /// Bars in `key` the sides that the player cannot reach after a push.
-    fn walk_after(&mut self, step: &Move, blocks: usize, moved: Option<usize>) {
+    fn walk_after(&mut self, step: &Move, player: Cell, blocks: usize, moved: Option<usize>) {
         let reached_all =
             !(self.starts_anywhere && self.current == 0) && self.block_words().iter().all(|word| word & BARRED == 0);
         if reached_all && step.glide.sinks {
             return;
         }
-        let followed_to = if step.glide.over_void { step.from } else { step.glide.to };
-        self.field.toggle_glide(step.from, step.direction, step.glide);
-        self.note_reach(self.field.step(followed_to, step.direction.opposite()), blocks, moved.filter(|_| reached_all));
-        self.field.toggle_glide(step.from, step.direction, step.glide);
+        self.field.toggle_glide_for_player(step.from, step.direction, step.glide);
+        self.note_reach(player, blocks, moved.filter(|_| reached_all));
+        self.field.toggle_glide_for_player(step.from, step.direction, step.glide);
     }
 
     /// Bars in `key` the sides out of reach from `player`. If he gets round the block `suspect`, none is.
