@@ -39,7 +39,10 @@ pub(super) struct Field {
     open: Vec<u64>,
     /// The cells that the last flood came to.
     reached: Vec<u64>,
+    /// The words that it passed.
     queue: Vec<u32>,
+    /// The words that all floods have passed: what walking has cost on this board.
+    pub walked: u64,
 }
 
 impl Field {
@@ -53,6 +56,8 @@ impl Field {
         refill(&mut self.reached, stride * height / 64, 0);
         refill(&mut self.halts, stride * height / 64, u64::MAX);
         refill(&mut self.halts_by_column, column_stride * width / 64, u64::MAX);
+        self.queue.clear();
+        self.walked = 0;
         self.has_player_voids = board.ground.values().contains(&Ground::PlayerVoid);
         for (y, row) in (1..).zip(board.ground.rows()) {
             for (cell, &ground) in (y * self.stride + 1..).zip(row) {
@@ -173,8 +178,8 @@ impl Field {
     /// Walks out from a cell, and says whether it came to all the `wanted` ones. It stops as soon as it has, so only
     /// after `false` does [`Field::is_reached`] know the whole region.
     pub fn flood(&mut self, from: Cell, mut wanted: &[Cell]) -> bool {
-        self.reached.fill(0);
-        self.queue.clear();
+        self.walked += self.queue.len() as u64;
+        self.queue.drain(..).for_each(|word| self.reached[word as usize] = 0);
         self.spread(from as usize / 64, 1 << (from % 64));
         let row = self.stride as usize / 64;
         let mut next = 0;

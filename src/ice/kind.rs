@@ -7,11 +7,11 @@ use schemars::{Schema, schema_for};
 use super::files::{BoardFile, Definition, KIND};
 use super::{DEFAULT_MAX_STATES, Generator, Ground, IceOptions, Player, Position, Puzzle, Solver, Verdict};
 use super::{puzzle, scene, verify};
-use crate::Result;
 use crate::level::{Build, Checks, Finding, Fingerprint, Kind, LevelFiles, Options, Outcome, Request};
 use crate::scene::{Scene, Terrain};
 use crate::search::Tally;
 use crate::text::Source;
+use crate::{Error, Result};
 
 /// The ice kind of level. Its options are [`IceOptions`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,7 +33,12 @@ impl Kind for Ice {
     }
 
     fn build(&self, request: &Request) -> Result<Build> {
-        Generator::new(&request.options.typed()?)?.build(request)
+        let options: IceOptions = request.options.typed()?;
+        // Options may come from a stranger's manifest, which must not make us open a file.
+        if options.area.is_some() {
+            return Err(Error::options("`area` names a file; the options must be prepared"));
+        }
+        Generator::new(&options)?.build(request)
     }
 
     fn recognises(&self, start: &Source) -> bool {

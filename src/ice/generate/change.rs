@@ -5,9 +5,6 @@ use crate::grid::{Direction, Tile};
 use crate::ice::{Ground, Slide};
 use crate::seed::Stream;
 
-/// Break blocks let a route cross itself, but each one that can break doubles the states.
-const BREAK_SHARE: f64 = 0.25;
-
 /// One change to a draft. Each method returns `None` if its random choice does not fit, and the draft is then void.
 pub(super) struct Changer<'a> {
     pub draft: &'a mut Draft,
@@ -16,6 +13,8 @@ pub(super) struct Changer<'a> {
     pub slides: &'a [Slide],
     /// The area has no start of its own.
     pub may_move_start: bool,
+    /// The chance that a new piece is a break block.
+    pub break_share: f64,
 }
 
 impl Changer<'_> {
@@ -23,14 +22,15 @@ impl Changer<'_> {
         if lacks_blocks && self.stream.chance(0.7) {
             return self.add_block();
         }
+        // The shares follow the pushes that each sort of change was measured to gain for its cost.
         match self.stream.below(100) {
-            0..25 => self.pull_block(),
-            25..50 => self.obstruct(),
-            50..65 => self.remove_piece().map(drop),
-            65..80 => self.shift_piece(),
-            80..85 => self.swap_piece(),
-            85..93 => self.scatter(),
-            93..98 => self.move_block(),
+            0..20 => self.pull_block(),
+            20..65 => self.obstruct(),
+            65..78 => self.remove_piece().map(drop),
+            78..85 => self.shift_piece(),
+            85..88 => self.swap_piece(),
+            88..97 => self.scatter(),
+            97..99 => self.move_block(),
             _ => self.move_start(),
         }
     }
@@ -86,7 +86,7 @@ impl Changer<'_> {
     }
 
     fn add_piece(&mut self, tile: Tile) -> Option<()> {
-        let piece = if self.stream.chance(BREAK_SHARE) { Ground::Break } else { Ground::Stop };
+        let piece = if self.stream.chance(self.break_share) { Ground::Break } else { Ground::Stop };
         self.place(tile, piece)
     }
 

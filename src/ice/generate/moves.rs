@@ -3,6 +3,10 @@
 //! Working backwards from the goal proves nothing, since every new piece also offers stops that nobody planned. So
 //! drawing a block back is just one of several random changes, and the solver judges each. A change that keeps or
 //! raises the fewest pushes stays; one that lowers them stays now and then, to get off a local peak.
+//!
+//! Length alone leads to boards with so many states that no further change can be judged. So a climb that takes long
+//! comes under *pressure*: states count against a board, setbacks are taken more readily, and more of the new pieces
+//! are break blocks, which lengthen a route without closing it. Short levels are done before that, and stay open.
 
 use super::change::Changer;
 use super::{Attempt, Draft, Shortfall, Step};
@@ -13,10 +17,17 @@ use crate::ice::{Ground, Position, Slide, Verdict};
 
 /// The states that judging one change may take, in the first attempts. Passing over the boards that need more is
 /// quicker than solving them.
-const TRIAL_STATES: u64 = 1000;
+const TRIAL_STATES: u64 = 1500;
 
-/// A change that loses `n` pushes stays with the chance `exp(-n / TEMPERATURE)`.
-const TEMPERATURE: f64 = 0.5;
+/// The work over which the pressure rises to its full: several times what 20 pushes take on an open board.
+const PRESSURE_WORK: f64 = 500_000.0;
+
+/// Settings of the climb with no pressure and with all, found by trials on 80 pushes in a 12 x 12 area. A change that
+/// loses the worth of `n` pushes stays with the chance `exp(-n / TEMPERATURE)`.
+const TEMPERATURE: [f64; 2] = [0.5, 1.5];
+/// The pushes that a board loses in worth when its states grow by a factor of e.
+const STATES_PENALTY: [f64; 2] = [0.0, 12.0];
+const BREAK_SHARE: [f64; 2] = [0.2, 0.6];
 
 /// Places the blocks, their route and the player's start on a board that has goals and no blocks.
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +69,9 @@ impl Step for MovesStep {
             slides: Vec::new(),
             may_move_start,
             interacts: false,
+            states: 0,
             work: 0,
+            last_growth: 0,
         };
         let outcome = climb.run(draft);
         if may_move_start {
@@ -76,8 +89,11 @@ struct Climb<'a, 'b> {
     may_move_start: bool,
     /// Interaction is required, and the current board has it.
     interacts: bool,
-    /// States searched, and the like, since the best board last grew.
+    /// What solving the current board took.
+    states: u64,
+    /// States searched, and the like: now, and when the best board last grew.
     work: u64,
+    last_growth: u64,
 }
 
 impl Climb<'_, '_> {
@@ -86,13 +102,13 @@ impl Climb<'_, '_> {
         let (blocks, pushes) = (self.step.blocks as usize, self.step.pushes as usize);
         let height = |draft: &Draft| (draft.board.blocks.len(), draft.solution.len());
         let mut shortfall = Shortfall::TOO_FEW_PUSHES;
-        while self.work < self.patience(best) && !self.attempt.is_moot() {
+        while self.work - self.last_growth < self.patience(best) && !self.attempt.is_moot() {
             if !self.try_change() {
                 continue;
             }
             if height(&self.current) > height(best) {
                 best.clone_from(&self.current);
-                self.work = 0;
+                self.last_growth = self.work;
             }
             if height(&self.current) == (blocks, pushes) {
                 match self.finish() {
@@ -115,7 +131,8 @@ impl Climb<'_, '_> {
     /// The work after which a climb that has not grown is given up for a fresh one.
     fn patience(&self, best: &Draft) -> u64 {
         let pushes = best.solution.len() as u64;
-        300_000 + 2000 * pushes.min(80).pow(2) + 1000 * self.overhead()
+        // Each further push comes harder, and a longer climb is a greater loss to give up.
+        300_000 + 600 * pushes.min(80).pow(2) + 1000 * self.overhead()
     }
 
     /// What a trial costs before its first state, in states.
@@ -125,16 +142,31 @@ impl Climb<'_, '_> {
 
     /// The states that judging one change may take. A board that needs more is passed over.
     fn trial_states(&self) -> u64 {
-        (TRIAL_STATES << (self.attempt.index % 16 / 4)).min(self.attempt.max_states)
+        let states = TRIAL_STATES + 10 * self.current.solution.len() as u64;
+        (states << (self.attempt.index % 16 / 4)).min(self.attempt.max_states)
+    }
+
+    /// A setting at the present pressure.
+    fn pressed(&self, [none, full]: [f64; 2]) -> f64 {
+        none + (full - none) * (self.work as f64 / PRESSURE_WORK).min(1.0)
+    }
+
+    /// Whether to go on from a board of so many pushes and states, rather than from the current one.
+    fn prefers(&mut self, pushes: usize, states: u64) -> bool {
+        // Below a hundred states or so, their number costs nothing.
+        let growth = libm::log((states + 100) as f64 / (self.states + 100) as f64);
+        let gain = pushes as f64 - self.current.solution.len() as f64 - self.pressed(STATES_PENALTY) * growth;
+        let chance = libm::exp(gain / self.pressed(TEMPERATURE));
+        self.attempt.stream.chance(chance)
     }
 
     /// Tries one random change, and says whether it stayed.
     fn try_change(&mut self) -> bool {
         let mut trial = self.current.clone();
         let lacks_blocks = trial.board.blocks.len() < self.step.blocks as usize;
+        let (may_move_start, break_share) = (self.may_move_start, self.pressed(BREAK_SHARE));
         let (stream, slides) = (&mut self.attempt.stream, self.slides.as_slice());
-        let changed =
-            Changer { draft: &mut trial, stream, slides, may_move_start: self.may_move_start }.change(lacks_blocks);
+        let changed = Changer { draft: &mut trial, stream, slides, may_move_start, break_share }.change(lacks_blocks);
         self.work += self.overhead();
         if changed.is_none() {
             return false;
@@ -143,10 +175,10 @@ impl Climb<'_, '_> {
         let most = (self.step.pushes as usize + trial.board.blocks.len()).saturating_sub(self.step.blocks as usize);
         let query = Query::new(trial.player, self.trial_states()).within(most);
         let verdict = self.attempt.search.solve(&trial.board, query);
-        self.work += self.attempt.search.states();
+        let states = self.attempt.search.states();
+        self.work += states;
         let Verdict::Solved(solution) = verdict else { return false };
-        let loss = self.current.solution.len().saturating_sub(solution.len());
-        if loss > 0 && !self.attempt.stream.chance(libm::exp(-(loss as f64) / TEMPERATURE)) {
+        if trial.board.blocks.len() == self.current.board.blocks.len() && !self.prefers(solution.len(), states) {
             return false;
         }
         trial.solution = solution;
@@ -159,7 +191,7 @@ impl Climb<'_, '_> {
         if self.interacts && !interacts {
             return false;
         }
-        (self.current, self.slides, self.interacts) = (trial, slides, interacts);
+        (self.current, self.slides, self.interacts, self.states) = (trial, slides, interacts, states);
         true
     }
 

@@ -28,6 +28,9 @@ const CELL_SHIFT: u32 = 5;
 const BYTES_A_STATE: u64 = 128;
 /// A small budget still has room for some states of many blocks.
 const LEAST_BYTES: u64 = 4 << 20;
+/// The walking allowed for each state of the budget, in words of 64 tiles. Usual boards take a hundredth of this; it
+/// keeps the time in bounds on huge ones, where one walk can cost as much as a thousand states.
+const WALKING_A_STATE: u64 = 2000;
 /// A state's node, its share of the table while that grows, its place in a queue and its count of ways.
 const OVERHEAD_BYTES: u64 = size_of::<Node>() as u64 + 28;
 
@@ -126,7 +129,9 @@ impl Space {
     pub fn exceeds(&self, max_states: u64, more_bytes: usize) -> bool {
         let states = self.nodes.len() as u64;
         let bytes = states * OVERHEAD_BYTES + self.words.len() as u64 * 4 + more_bytes as u64;
-        states > max_states || bytes > max_states.saturating_mul(BYTES_A_STATE).clamp(LEAST_BYTES, limits::SOLVER_BYTES)
+        states > max_states
+            || bytes > max_states.saturating_mul(BYTES_A_STATE).clamp(LEAST_BYTES, limits::SOLVER_BYTES)
+            || self.field.walked > max_states.saturating_mul(WALKING_A_STATE)
     }
 
     /// The length of the best known way to a state.

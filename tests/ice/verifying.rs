@@ -1,0 +1,88 @@
+//! `verify` on ice levels: each sort of damage gets its own finding.
+
+use serde_json::json;
+
+use crate::TWO_PUSHES;
+use crate::common::{Scratch, quoted, repository};
+
+fn saved() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("a.txt", TWO_PUSHES).ok("solve a.txt --save-dir out");
+    scratch.ok("verify out");
+    scratch
+}
+
+fn codes(scratch: &Scratch, flags: &str) -> Vec<String> {
+    let report = scratch.exits(1, &format!("verify out --format json {flags}")).json();
+    report["levels"][0]["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|found| found["code"].as_str().unwrap().into())
+        .collect()
+}
+
+#[test]
+fn a_shortcut_makes_the_solution_not_optimal() {
+    let scratch = saved();
+    for file in ["out/starting-fixture.json", "out/solution-fixture.json"] {
+        scratch.edit_json(file, |file| file["rows"][2] = "$..o..".into());
+    }
+    assert_eq!(codes(&scratch, ""), ["map-stale", "not-optimal", "map-stale"]);
+    scratch.exits(1, "verify out --update").says("not-optimal");
+}
+
+#[test]
+fn a_solution_is_played_on_the_start_and_not_on_its_own_board() {
+    let scratch = saved();
+    scratch.edit_json("out/starting-fixture.json", |start| start["rows"][3] = "...#..".into());
+    assert_eq!(codes(&scratch, ""), ["map-stale", "solution-cells-differ", "loses-as-played"]);
+}
+
+#[test]
+fn moves_that_lose_are_found() {
+    let scratch = saved();
+    scratch.edit_json("out/solution-fixture.json", |solution| solution["moves"][1]["direction"] = "right".into());
+    assert_eq!(codes(&scratch, ""), ["loses-as-loaded", "loses-as-played"]);
+}
+
+#[test]
+fn stale_records_are_found_and_can_be_updated() {
+    let scratch = saved();
+    let before = scratch.tree("out");
+    scratch.edit_json("out/level.json", |definition| {
+        definition["pushes"] = json!(3);
+        definition["levelsmith"]["figures"]["solutions"] = json!(9);
+    });
+    assert_eq!(codes(&scratch, ""), ["definition-stale", "outcome-changed"]);
+    scratch.run("verify out --update");
+    assert_eq!(scratch.tree("out"), before);
+}
+
+#[test]
+fn a_report_may_have_any_number_of_frames_to_a_band() {
+    let scratch = saved();
+    scratch.ok("solve a.txt --report-columns 1 --save-dir narrow");
+    let report = scratch.read("narrow/solution-map.txt");
+    scratch.write("out/solution-map.txt", report.replace('\n', "\r\n")).ok("verify out");
+    scratch.write("out/solution-map.txt", report.replacen('%', "#", 1));
+    assert_eq!(codes(&scratch, ""), ["map-stale"]);
+}
+
+#[test]
+fn giving_up_is_neither_a_pass_nor_a_shorter_solution() {
+    let scratch = Scratch::new();
+    scratch.ok(&format!("solve {} --save-dir out", quoted(repository("tests/ice/boards/blocks-3.txt"))));
+    assert_eq!(codes(&scratch, "--max-states 5"), ["gave-up"]);
+}
+
+#[test]
+fn the_shipped_levels_rise_from_4_pushes_to_40() {
+    let pushes = |number: u32| {
+        let solution = std::fs::read_to_string(repository(&format!("levels/ice/level-{number:03}-solution.json")));
+        serde_json::from_str::<serde_json::Value>(&solution.unwrap()).unwrap()["moves"].as_array().unwrap().len()
+    };
+    let all: Vec<usize> = (1..=30).map(pushes).collect();
+    assert!(all.is_sorted() && (all[0], all[29]) == (4, 40), "{all:?}");
+    Scratch::new().ok(&format!("verify {}", quoted(repository("levels/ice"))));
+}
