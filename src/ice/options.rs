@@ -94,7 +94,7 @@ impl Default for IceOptions {
             max_states: None,
             candidates: 1,
             fitness: "difficulty".into(),
-            attempts: 16,
+            attempts: 24,
             allow_near_win: false,
             report_columns: None,
         }

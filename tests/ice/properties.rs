@@ -41,7 +41,7 @@ fn for_boards(cases: u32, longest_side: usize, check: impl Fn(&str, Player, Refe
 
 #[test]
 fn both_searches_equal_the_reference() {
-    let solved = for_boards(1500, 7, |text, player, reference| {
+    let solved = for_boards(4000, 7, |text, player, reference| {
         let fewest = reference.fewest();
         for method in [Method::Guided, Method::BreadthFirst] {
             match Solver::new(player).method(method).solve(&board(text)).verdict {
@@ -62,7 +62,7 @@ fn both_searches_equal_the_reference() {
 
 #[test]
 fn figures_equal_the_reference() {
-    let measured = for_boards(1500, 6, |text, player, reference| {
+    let measured = for_boards(4000, 6, |text, player, reference| {
         let Verdict::Solved(moves) = Solver::new(player).solve(&board(text)).verdict else { return false };
         let level = Puzzle::new(board(text), player).level(&moves, &Request::new(&Options::default(), 0)).unwrap();
         let figure = |name| level.record.figures.get(name).unwrap();

@@ -111,7 +111,7 @@ impl Draft {
     }
 
     /// Takes away each placed piece that neither stops a block in the solution nor closes a shortcut, and says
-    /// whether there was one.
+    /// whether there was one. Where the proof gives up, a break block just stays; a stop block fails the board.
     pub(super) fn tidy(&mut self, attempt: &mut Attempt) -> Result<bool, Shortfall> {
         let mut serving: Vec<Tile> = self.slides()?.iter().filter_map(|slide| slide.obstacle()).collect();
         serving.sort();
@@ -127,7 +127,7 @@ impl Draft {
                     Ok(false) => self.placed.retain(|&placed| placed != tile),
                     needed => {
                         self.board.ground[tile] = piece;
-                        failure = failure.or(needed.err());
+                        failure = failure.or(needed.err().filter(|_| piece == Ground::Stop));
                     }
                 }
             }
