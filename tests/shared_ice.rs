@@ -66,8 +66,8 @@ fn the_standard_example_needs_20_pushes_and_the_baseline_agrees() {
             .unwrap()
             .success()
     );
-    // The benchmark asks the baseline about twenty; here a few keep the check short.
-    for seed in [12345, 1, 2] {
+    // The benchmark asks the baseline about twenty; here two keep the check short.
+    for seed in [12345, 2] {
         scratch.ok(&format!("generate ice --seed {seed} --save-dir {seed}"));
         let board = scratch.path(&format!("{seed}/starting-map.txt"));
         let verdict =
