@@ -73,10 +73,9 @@ const brief = (name) => [...name.replace(/^R(?=\d+$)/, "")].slice(0, 3).join("")
  * @param {Table} table
  */
 export function drawTable(pen, { width, height, rocks }) {
-  pen.path({ fill: "#1b202b" }, (context) => {
-    for (let y = 0; y < height; y++)
-      for (let x = 0; x < width; x++) context.roundRect(x + 0.03, y + 0.03, 0.94, 0.94, 0.12);
-  });
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) pen.square({ x, y }, 0.03, 0.12, { fill: "#1b202b" });
+  }
   for (const rock of rocks) {
     pen.strokes(rock, [[0.16, 0.76, 0.22, 0.4, 0.44, 0.22, 0.7, 0.3, 0.85, 0.58, 0.8, 0.76, 0.16, 0.76]], {
       fill: "#4a5160",
@@ -157,8 +156,8 @@ function drawGauge(pen, { name, colour }, { x, y }, { width, share, isLacking })
  * @param {Tile} point
  * @param {string} sign
  */
-function badge(pen, point, sign) {
-  const radius = Math.min(0.3, Math.max(0.13, 6 / pen.scale));
+function badge(pen, point, sign, usualRadius = 0.13) {
+  const radius = Math.min(0.3, Math.max(usualRadius, 6 / pen.scale));
   pen.disc(point, radius, { fill: RED, stroke: INK, width: 0.03 });
   pen.text(sign, point, { size: 1.5 * radius, room: 1.5 * radius, fill: INK });
 }
@@ -172,13 +171,10 @@ function badge(pen, point, sign) {
 export function drawLinks(pen, { cells }, frames) {
   const pairs = new Set();
   for (const { swaps } of frames) for (const [a, b] of swaps) pairs.add(Math.min(a, b) * cells.length + Math.max(a, b));
-  pen.path({ stroke: "#475069", width: 0.4 }, (context) => {
-    for (const pair of pairs) {
-      const [a, b] = [cells[Math.floor(pair / cells.length)], cells[pair % cells.length]];
-      context.moveTo(a.x + 0.5, a.y + 0.5);
-      context.lineTo(b.x + 0.5, b.y + 0.5);
-    }
-  });
+  for (const pair of pairs) {
+    const { x, y } = between(cells[Math.floor(pair / cells.length)], cells[pair % cells.length], 0.5);
+    pen.box([x + 0.3, y + 0.3, 0.4, 0.4], 0, { fill: "#475069" });
+  }
 }
 
 /**
@@ -201,19 +197,21 @@ export function drawSwaps(pen, { cells, resources }, { swaps }) {
 }
 
 /**
- * Rings the cells of a fault, and traces the route that the resource would have to take: solid as far as it gets.
+ * Rings the cells of a fault, and traces the route that the resource would have to take, with a cross where it stops.
  * @param {Pen} pen
  * @param {Table} table
  * @param {Fault} fault
  */
 export function drawFault(pen, { cells }, fault) {
   for (const cell of fault.cells) pen.square(cells[cell], 0.04, 0.18, { stroke: RED, width: 0.05 });
-  const points = fault.route.map((cell) => ({ x: cells[cell].x + 0.24, y: cells[cell].y + 0.3 }));
-  if (points.length < 2) return;
-  const stop = fault.stop === null ? points.length - 1 : Math.max(0, fault.route.indexOf(fault.stop));
-  pen.line(points, { stroke: INK, width: 0.11 });
-  pen.line(points.slice(0, stop + 1), { stroke: PAPER, width: 0.06 });
-  pen.line(points.slice(stop), { stroke: RED, width: 0.06, dash: [0.06, 0.12] });
-  pen.disc(points[0], 0.08, { fill: PAPER, stroke: INK, width: 0.025 });
-  if (stop + 1 < points.length) badge(pen, between(points[stop], points[stop + 1], 0.5), "✕");
+  const route = fault.route.map((cell) => cells[cell]);
+  const stop = fault.stop === null ? route.length : fault.route.indexOf(fault.stop);
+  if (route.length > 1) pen.square(route[0], 0.04, 0.18, { stroke: PAPER, width: 0.045, dash: [0.14, 0.11] });
+  route.slice(1).forEach((to, hop) => {
+    // Each arrow spans only the gap between two cells, clear of their letters.
+    if (hop !== stop || Math.hypot(to.x - route[hop].x, to.y - route[hop].y) > 1) {
+      pen.arrow(route[hop], to, hop < stop ? PAPER : RED, 0.36);
+    }
+    if (hop === stop) badge(pen, centre(between(route[hop], to, 0.5)), "✕", 0.17);
+  });
 }

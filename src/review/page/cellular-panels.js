@@ -29,11 +29,12 @@ export function verdictOf({ side, verdict: run, frames, table }, loose) {
   }
   const played = drags ? `As played, after ${counted(drags, "drag")}.` : "As loaded, with no drag.";
   if (wonAt === null) {
+    const when = frames.length > ticks ? "" : ` at tick ${frames.length - 1}`;
     const glowing = frames[frames.length - 1].glowing.replaceAll("0", "").length;
     const details = el(
       "p",
       {},
-      `${glowing} of ${table.cells.length} cells glow, ${drags ? "as played" : "as loaded"}.`,
+      `${glowing} of ${table.cells.length} cells glow${when}, ${drags ? "as played" : "as loaded"}.`,
     );
     return verdict(
       "bad",
@@ -56,14 +57,24 @@ export function verdictOf({ side, verdict: run, frames, table }, loose) {
  * @param {number} chosen
  * @param {(fault: number) => void} choose
  */
-export function faultsPanel({ faults, verdict: run }, chosen, choose) {
-  const items = faults.slice(0, FAULTS_LISTED).map(({ cause, message }, index) => {
+export function faultsPanel({ faults, table, verdict: run }, chosen, choose) {
+  const items = faults.slice(0, FAULTS_LISTED).map(({ cause, message, cells, resource }, index) => {
     const item = button("", () => choose(index), {
       class: "fault",
       name: `fault-${index}`,
       "aria-pressed": `${index === chosen}`,
     });
-    item.append(el("span", { class: "cause" }, cause.replaceAll("-", " ")), prose(message));
+    const starving =
+      resource === null
+        ? []
+        : [`${table.cells[cells[0]].id} lacks`, token(table, resource), el("span", { class: "grow" })];
+    const heading = el(
+      "strong",
+      { class: "row" },
+      ...starving,
+      el("span", { class: "cause" }, cause.replaceAll("-", " ")),
+    );
+    item.append(heading, el("span", {}, message));
     return item;
   });
   const more = faults.length > items.length && el("p", { class: "hint" }, `and ${faults.length - items.length} more`);

@@ -5,7 +5,7 @@ import { Board } from "./board.js";
 import { describeCell, drawCell, drawFault, drawLinks, drawSwaps, drawTable } from "./cellular-draw.js";
 import { cellPanel, faultsPanel, legendPanel, suggestionPanel, verdictOf } from "./cellular-panels.js";
 import { button, el, fill, segments, toast } from "./dom.js";
-import { GREEN, PAPER, sameTile } from "./pen.js";
+import { GREEN, INK, PAPER, Pen, sameTile } from "./pen.js";
 import { Timeline } from "./timeline.js";
 
 /** @typedef {import("./pen.js").Tile} Tile */
@@ -35,6 +35,10 @@ export const CellularEditor = class {
   selected = -1;
   /** The cell that is being dragged, by the pointer or the keyboard. */
   lifted = -1;
+  /** A drag that the engine has yet to judge. @type {{ cell: number, to: Tile } | undefined} */
+  dropped;
+  /** @type {{ canvas: HTMLCanvasElement, frame?: object, scale?: number }} */
+  kept = { canvas: el("canvas") };
   fault = 0;
   /** @type {Suggestion | undefined} */
   suggestion;
@@ -139,11 +143,16 @@ export const CellularEditor = class {
   }
 
   /** @param {Tile | undefined} to */
-  drop(to) {
+  async drop(to) {
     const cell = this.lifted;
     this.lifted = -1;
     this.board.redraw();
-    return cell >= 0 && to && !sameTile(to, this.view.table.cells[cell]) && this.edit({ drag: { cell, to } });
+    if (cell < 0 || !to || sameTile(to, this.view.table.cells[cell])) return;
+    this.dropped = { cell, to };
+    await this.edit({ drag: this.dropped }).finally(() => {
+      this.dropped = undefined;
+      this.board.redraw();
+    });
   }
 
   /** @param {number} index */
@@ -291,30 +300,43 @@ export const CellularEditor = class {
     this.board.redraw();
   }
 
-  /** @param {import("./pen.js").Pen} pen */
+  /**
+   * The board at this tick. It is kept, since a drag repaints at every move of the pointer.
+   * @param {number} scale
+   */
+  picture(scale) {
+    const { table, frames, faults } = this.view;
+    const frame = frames[this.timeline.at];
+    const { canvas } = this.kept;
+    if (this.kept.frame === frame && this.kept.scale === scale) return canvas;
+    this.kept = { canvas, frame, scale };
+    /** @type {number[][]} */
+    const lacks = table.cells.map(() => []);
+    for (const { cells, resource } of faults) if (resource !== null) lacks[cells[0]]?.push(resource);
+    const pen = new Pen(canvas, table, scale);
+    drawTable(pen, table);
+    drawLinks(pen, table, frames.slice(0, this.timeline.at + 1));
+    table.cells.forEach((_, index) => drawCell(pen, table, index, { frame, lacks: lacks[index] }));
+    drawSwaps(pen, table, frame);
+    return canvas;
+  }
+
+  /** @param {Pen} pen */
   paint(pen) {
     const { table, frames, faults } = this.view;
     const { pointer, cursor, showsCursor } = this.board;
-    const frame = frames[this.timeline.at];
-    const carried = this.lifted >= 0 && (pointer ? { x: pointer.x - 0.5, y: pointer.y - 0.5 } : showsCursor && cursor);
-    /** @type {(number | null)[][]} */
-    const lacks = table.cells.map(() => []);
-    for (const { cells, resource } of faults) if (resource !== null) lacks[cells[0]]?.push(resource);
-
-    drawTable(pen, table);
-    drawLinks(pen, table, frames.slice(0, this.timeline.at + 1));
-    table.cells.forEach((_, index) => {
-      pen.context.globalAlpha = carried && index === this.lifted ? 0.3 : 1;
-      drawCell(pen, table, index, { frame, lacks: lacks[index] });
-    });
-    pen.context.globalAlpha = 1;
-    drawSwaps(pen, table, frame);
+    pen.context.drawImage(this.picture(pen.scale), 0, 0, table.width, table.height);
     if (this.selected >= 0) pen.square(table.cells[this.selected], 0.04, 0.18, { stroke: PAPER, width: 0.035 });
     if (this.suggestion) this.suggestion.moves.forEach(([from, to]) => pen.arrow(from, to, GREEN));
     else if (faults[this.fault]) drawFault(pen, table, faults[this.fault]);
-    if (carried) {
-      pen.square(cursor, 0.04, 0.16, { stroke: PAPER, dash: [0.1, 0.1] });
-      drawCell(pen, table, this.lifted, { frame, at: pointer ? carried : { x: cursor.x + 0.06, y: cursor.y - 0.1 } });
-    }
+
+    const held = pointer
+      ? { x: pointer.x - 0.5, y: pointer.y - 0.5 }
+      : showsCursor && { x: cursor.x + 0.06, y: cursor.y - 0.1 };
+    const carried = this.lifted >= 0 && held ? { cell: this.lifted, to: held } : this.dropped;
+    if (!carried) return;
+    pen.square(table.cells[carried.cell], 0, 0.12, { fill: INK, alpha: 0.7 });
+    pen.square(cursor, 0.04, 0.16, { stroke: PAPER, dash: [0.1, 0.1] });
+    drawCell(pen, table, carried.cell, { frame: frames[this.timeline.at], at: carried.to });
   }
 };

@@ -156,11 +156,12 @@ export class Pen {
    * @param {Tile} from
    * @param {Tile} to
    * @param {string} colour
+   * @param {number} inset how far short of the two middles it stops
    */
-  arrow(from, to, colour) {
+  arrow(from, to, colour, inset = 0.2) {
     const length = Math.hypot(to.x - from.x, to.y - from.y);
     const way = { x: (to.x - from.x) / length, y: (to.y - from.y) / length };
-    const ends = [0.2 / length, 1 - 0.2 / length].map((share) => centre(between(from, to, share)));
+    const ends = [inset / length, 1 - (inset + 0.08) / length].map((share) => centre(between(from, to, share)));
     this.line(ends, { stroke: INK, width: 0.13 });
     this.arrowhead(ends[1], way, 0.15, { fill: colour, stroke: INK });
     this.line(ends, { stroke: colour, width: 0.07 });
