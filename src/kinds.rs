@@ -15,8 +15,8 @@ pub struct Kinds(Vec<Box<dyn Kind>>);
 
 impl Default for Kinds {
     fn default() -> Kinds {
-        // Dungeons are the most particular about what is theirs, so they are asked first.
-        Kinds(vec![Box::new(Dungeon), Box::new(Cellular), Box::new(Ice)])
+        // The surest signs are asked for first: a legend, then a start and an exit. Bare wall and floor is ice.
+        Kinds(vec![Box::new(Cellular), Box::new(Dungeon), Box::new(Ice)])
     }
 }
 
@@ -47,6 +47,9 @@ impl Kinds {
     pub fn of(&self, source: &Source) -> Result<&dyn Kind> {
         if let Some(kind) = self.iter().find(|kind| kind.recognises(source)) {
             return Ok(kind);
+        }
+        if source.text().trim().is_empty() {
+            return Err(source.fault("the file is empty").into());
         }
         // Where the text is damaged, the place of the damage helps more than a list of kinds.
         if crate::json::is_json(source) {

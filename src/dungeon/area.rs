@@ -83,6 +83,11 @@ impl Area {
             && other.bottom() <= self.bottom()
     }
 
+    /// Orthogonal steps from its nearest tile to another.
+    pub(super) fn steps_to(self, tile: Tile) -> u32 {
+        tile.distance(Tile::new(tile.x.min(self.right() - 1).max(self.x), tile.y.min(self.bottom() - 1).max(self.y)))
+    }
+
     pub(super) fn tiles(self) -> impl Iterator<Item = Tile> {
         grid::tiles(self.width, self.height).map(move |tile| Tile::new(self.x + tile.x, self.y + tile.y))
     }

@@ -105,7 +105,7 @@ fn marker(census: &Census, ours: Colour, has_hue: fn(Colour) -> bool) -> Option<
     blots.max_by_key(|&(&colour, &(count, _))| (colour == ours, count)).map(|(&colour, &(_, bounds))| (colour, bounds))
 }
 
-/// The lighter and the darker of the two commonest colours, or the only one.
+/// The lighter and the darker of the two commonest colours, or the only one unless that is as dark as wall.
 fn main_colours(census: &Census) -> (Colour, Option<Colour>) {
     let commonest = |unlike: Option<Colour>, shade: u32| {
         let is_apart = |colour: Colour| colour != ROUTE && unlike.is_none_or(|other| difference(colour, other) > shade);
@@ -118,6 +118,7 @@ fn main_colours(census: &Census) -> (Colour, Option<Colour>) {
     let first = commonest(None, 0).unwrap_or([255; 3]);
     match commonest(Some(first), SHADE) {
         Some(second) if brightness(second) > brightness(first) => (second, Some(first)),
+        None if brightness(first) < 64 => ([255; 3], Some(first)),
         second => (first, second),
     }
 }

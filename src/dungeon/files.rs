@@ -83,7 +83,7 @@ impl File {
     }
 
     fn into_saved(self, faults: &mut Faults) -> Option<Saved> {
-        if !self.kind.eq_ignore_ascii_case(KIND) {
+        if !self.kind.trim().eq_ignore_ascii_case(KIND) {
             faults.add("kind", format!("this is `{}`, not `{KIND}`", self.kind));
         }
         let mut map = tiles(&self.rows, faults)?;

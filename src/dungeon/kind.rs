@@ -1,6 +1,6 @@
 //! Dungeons as packs, verification, pictures and exports see them.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::colours::Colours;
@@ -54,22 +54,24 @@ impl Kind for Dungeon {
         Ok(Build::new(outcome, choice.tally))
     }
 
-    /// Ice boards share `#` and `.` with ours, and Cellular maps may name cells `S` and `E`. A text is ours if it has
-    /// at least as many of those two letters as it has sorts of foreign symbol, so one slip does not disown it.
+    /// Ice boards share `#` and `.` with ours, so a drawing goes by its `S` and `E`: both among mostly wall and floor,
+    /// or either with no more than one slip.
     fn recognises(&self, start: &Source) -> bool {
         if json::is_json(start) {
-            return says_kind(start.text());
+            return says_kind(start.text()) || ["exit", "rows"].iter().all(|key| json::mentions_key(start, key));
         }
-        let symbols = start.rows().flat_map(|row| row.words()).flat_map(|(_, word)| word.chars());
-        let mut found = BTreeSet::new();
-        for symbol in symbols.filter(|symbol| !matches!(symbol, '#' | '.' | '*')) {
-            found.insert(if matches!(symbol, 's' | 'e') { symbol.to_ascii_uppercase() } else { symbol });
-            if found.len() > 4 {
-                return false;
+        let (mut ground, mut others) = (0, BTreeMap::new());
+        for symbol in start.rows().flat_map(|row| row.words()).flat_map(|(_, word)| word.chars()) {
+            match symbol {
+                '#' | '.' | '*' => ground += 1,
+                's' | 'e' => *others.entry(symbol.to_ascii_uppercase()).or_insert(0) += 1,
+                _ => *others.entry(symbol).or_insert(0) += 1,
             }
         }
-        let ends = found.iter().filter(|symbol| matches!(symbol, 'S' | 'E')).count();
-        ends > 0 && 2 * ends >= found.len() && !(found.contains(&'o') && found.contains(&'$'))
+        let ends = ['S', 'E'].iter().filter(|end| others.contains_key(end)).count();
+        let is_ice = others.contains_key(&'o') && others.contains_key(&'$');
+        let is_mostly_ours = ends == 2 && ground > others.values().sum::<usize>();
+        !is_ice && (is_mostly_ours || (ends > 0 && others.len() <= ends + 1))
     }
 
     fn verify(&self, files: &LevelFiles, _checks: &Checks) -> Vec<Finding> {

@@ -63,7 +63,7 @@ pub struct DungeonOptions {
     #[arg(long, value_name = "N", default_value_t = CANDIDATES)]
     pub candidates: u64,
     /// Which map to keep, from 0 for the worst to 100 for the best
-    #[arg(long, value_name = "P", default_value_t = 100.0)]
+    #[arg(long, value_name = "P", default_value_t = 100.0, value_parser = finite)]
     pub percentile: f64,
     /// A weighted sum of distance, dead_ends, floor, rooms, loops, turns and difficulty
     #[arg(long, value_name = "EXPR", default_value = FITNESS, allow_hyphen_values = true)]
@@ -85,7 +85,7 @@ pub struct DungeonOptions {
     pub foreground_color: Option<String>,
 
     /// The chance that a tile is a wall, from 0 to 1 [default: 0.41]
-    #[arg(long, value_name = "CHANCE", help_heading = "Noise")]
+    #[arg(long, value_name = "CHANCE", help_heading = "Noise", value_parser = finite)]
     pub wall_chance: Option<f64>,
 
     /// The fewest rooms [typical: 20]
@@ -111,29 +111,29 @@ pub struct DungeonOptions {
     #[arg(long, value_name = "N", help_heading = "Voronoi")]
     pub relax_rounds: Option<i32>,
     /// The least chance that a region stays solid, from 0 to 1 [default: 0.125]
-    #[arg(long, value_name = "CHANCE", help_heading = "Voronoi")]
+    #[arg(long, value_name = "CHANCE", help_heading = "Voronoi", value_parser = finite)]
     pub min_solid_chance: Option<f64>,
     /// The greatest chance that a region stays solid [default: 0.25]
-    #[arg(long, value_name = "CHANCE", help_heading = "Voronoi")]
+    #[arg(long, value_name = "CHANCE", help_heading = "Voronoi", value_parser = finite)]
     pub max_solid_chance: Option<f64>,
 
     /// Steps of the brush [typical: 2500]
     #[arg(long, value_name = "N", help_heading = "Brush")]
     pub steps: Option<i32>,
     /// The brush's least radius, in tiles [typical: 1]
-    #[arg(long, value_name = "R", help_heading = "Brush")]
+    #[arg(long, value_name = "R", help_heading = "Brush", value_parser = finite)]
     pub min_radius: Option<f64>,
     /// The brush's greatest radius [typical: 2]
-    #[arg(long, value_name = "R", help_heading = "Brush")]
+    #[arg(long, value_name = "R", help_heading = "Brush", value_parser = finite)]
     pub max_radius: Option<f64>,
     /// The least share of its speed that the brush keeps each step, from 0 to 1 [default: 0.8]
-    #[arg(long, value_name = "SHARE", help_heading = "Brush")]
+    #[arg(long, value_name = "SHARE", help_heading = "Brush", value_parser = finite)]
     pub min_damping: Option<f64>,
     /// The greatest share of its speed that it keeps [default: 0.87]
-    #[arg(long, value_name = "SHARE", help_heading = "Brush")]
+    #[arg(long, value_name = "SHARE", help_heading = "Brush", value_parser = finite)]
     pub max_damping: Option<f64>,
     /// The share of its speed that it keeps off an edge, from 0 to 1 [default: 0.54]
-    #[arg(long, value_name = "SHARE", help_heading = "Brush")]
+    #[arg(long, value_name = "SHARE", help_heading = "Brush", value_parser = finite)]
     pub bounce: Option<f64>,
 
     /// Exactly this many rooms; the rooms generator takes it too [typical: 34]
@@ -167,21 +167,21 @@ pub struct DungeonOptions {
     #[arg(long, value_name = "N", help_heading = "Corridors")]
     pub max_corridors_per_side: Option<i32>,
     /// The chance of each corridor, from 0 to 100 [default: 50]
-    #[arg(long, value_name = "PERCENT", help_heading = "Corridors")]
+    #[arg(long, value_name = "PERCENT", help_heading = "Corridors", value_parser = finite)]
     pub corridor_probability: Option<f64>,
     /// The chance of moving on to another room, from 0 to 100 [default: 80]
-    #[arg(long, value_name = "PERCENT", help_heading = "Corridors")]
+    #[arg(long, value_name = "PERCENT", help_heading = "Corridors", value_parser = finite)]
     pub room_change_probability: Option<f64>,
     /// How corridors run [default: straight]
     #[arg(long, value_enum, value_name = "STYLE", help_heading = "Corridors")]
     pub corridor_style: Option<CorridorStyle>,
 
     /// The strength of Perlin noise on the borders of rooms, from 0 to 1; for rooms and corridors [default: 0]
-    #[arg(long, value_name = "STRENGTH", help_heading = "Several generators")]
+    #[arg(long, value_name = "STRENGTH", help_heading = "Several generators", value_parser = finite)]
     pub border_noise: Option<f64>,
     /// The chance that two neighbouring rooms get a way between them that is not needed, from 0 to 1; for rooms and
     /// voronoi [default: 0.1]
-    #[arg(long, value_name = "CHANCE", help_heading = "Several generators")]
+    #[arg(long, value_name = "CHANCE", help_heading = "Several generators", value_parser = finite)]
     pub loop_chance: Option<f64>,
 
     /// A saved level, or its folder, to which the corridors generator adds rooms
@@ -196,6 +196,11 @@ pub struct DungeonOptions {
     /// Tiles of wall to add on every side first; --width and --height add them to the right and below [default: 0]
     #[arg(long, value_name = "N", help_heading = "Growing a saved level")]
     pub pad: Option<i32>,
+}
+
+/// Options travel as JSON, where a number that is not finite would turn into one that was left out.
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("this is not a number")
 }
 
 const CANDIDATES: u64 = 64;

@@ -201,6 +201,11 @@ impl Survey {
 
     /// The measures of the map that was surveyed from its start.
     pub fn measures(&self, map: &Map) -> Measures {
+        let distance = self.distance(map.exit).unwrap_or(0);
+        let fewest_turns =
+            || self.turns_left(self.place(map.exit))[self.place(map.start)].into_iter().filter(|&t| t > 0).min();
+        let turns = (distance > 0).then(fewest_turns).flatten().map_or(0, |turns| turns - 1);
+
         let stride = self.stride;
         let open: Vec<u8> = self.steps.iter().map(|&steps| u8::from(steps < UNREACHED)).collect();
         let (mut dead_ends, mut half_edges) = (0, 0);
@@ -224,10 +229,6 @@ impl Survey {
             0 => open_spaces(squares, stride),
             _ => map.rooms.iter().filter(|room| self.distance(room.centre).is_some()).count() as u32,
         };
-        let distance = self.distance(map.exit).unwrap_or(0);
-        let fewest_turns =
-            || self.turns_left(self.place(map.exit))[self.place(map.start)].into_iter().filter(|&t| t > 0).min();
-        let turns = (distance > 0).then(fewest_turns).flatten().map_or(0, |turns| turns - 1);
         Measures { distance, dead_ends, floor, rooms, loops, turns }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use quick_xml::events::Event;
 use roxmltree::Node;
 
 use super::document::{Data, Document, Layer, Point, Property, Thing, TileType, Tileset};
@@ -119,18 +120,19 @@ pub(super) fn read(source: &Source) -> Result<Document> {
     })
 }
 
-/// How deep the elements go, told without parsing, since the parser recurses.
+/// How deep the elements go, up to any damage. The parser of whole documents recurses, so this is asked first.
 fn depth(text: &str) -> u64 {
-    let depths = text.split('<').skip(1).scan(0u64, |depth, tag| {
-        let is_empty = tag.rsplit_once('>').is_some_and(|(inside, _)| inside.ends_with('/'));
-        match tag.chars().next() {
-            Some('/') => *depth = depth.saturating_sub(1),
-            Some('?' | '!') => {}
-            _ => *depth += u64::from(!is_empty),
+    let mut reader = quick_xml::Reader::from_str(text);
+    let (mut depth, mut deepest) = (0u64, 0);
+    loop {
+        match reader.read_event() {
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) => depth = depth.saturating_sub(1),
+            Ok(Event::Eof) | Err(_) => return deepest,
+            Ok(_) => {}
         }
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
+        deepest = deepest.max(depth);
+    }
 }
 
 fn children<'a, 'b>(node: Node<'a, 'b>, name: &'static str) -> impl Iterator<Item = Node<'a, 'b>> {

@@ -56,7 +56,11 @@ pub(super) fn roughen(canvas: &mut Canvas, rooms: &[Room], corridors: &[Corridor
                     spread[next] == Some(number) || (room.area.holds(Area::at(next)) && canvas.floor[next])
                 };
                 let may_open = !is_fixed[tile] && !canvas.floor[tile] && tile.neighbours().into_iter().any(is_ours);
-                if may_open && shift(tile) > f64::from(depth) - 0.5 && may_change(&canvas.floor, tile) {
+                // Counting steps rather than rings keeps the corners from growing spikes.
+                if may_open
+                    && shift(tile) > f64::from(room.area.steps_to(tile)) - 0.5
+                    && may_change(&canvas.floor, tile)
+                {
                     (canvas.floor[tile], spread[tile]) = (true, Some(number));
                 }
             }

@@ -8,7 +8,7 @@ use crate::seed::Stream;
 use crate::{Result, limits};
 
 /// The greatest push along each axis in one step. At the usual damping the brush then crosses the usual map about once.
-const PUSH: f64 = 0.55;
+const PUSH: f64 = 0.7;
 
 /// The share of its range by which the radius may change in one step.
 const SWELL: f64 = 0.15;

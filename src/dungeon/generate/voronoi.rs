@@ -107,6 +107,8 @@ fn for_each_run(points: &[Tile], inside: Area, mut visit: impl FnMut(usize, Area
     let mut columns: Vec<&[usize]> = sorted.chunk_by(|&a, &b| points[a].x == points[b].x).collect();
     // For each parabola that is lowest somewhere: its point, its value at x = 0, and where it becomes the lowest.
     let mut lowest: Vec<(usize, i32, i32)> = Vec::new();
+    // No tile of the row is farther than this from a point, so the many points beyond it need no parabola.
+    let mut reach = inside.height;
     for y in inside.y..inside.bottom() {
         lowest.clear();
         for column in &mut columns {
@@ -114,6 +116,9 @@ fn for_each_run(points: &[Tile], inside: Area, mut visit: impl FnMut(usize, Area
                 *column = &column[1..];
             }
             let (point, Tile { x, y: row }) = (column[0], points[column[0]]);
+            if (row - y).abs() > reach {
+                continue;
+            }
             let height = x * x + (row - y) * (row - y);
             let mut from = inside.x;
             while let Some(&(rival, its_height, its_from)) = lowest.last() {
@@ -128,10 +133,14 @@ fn for_each_run(points: &[Tile], inside: Area, mut visit: impl FnMut(usize, Area
                 lowest.push((point, height, from));
             }
         }
-        for (place, &(point, _, from)) in lowest.iter().enumerate() {
+        let mut farthest = 0;
+        for (place, &(point, height, from)) in lowest.iter().enumerate() {
             let to = lowest.get(place + 1).map_or(inside.right(), |&(_, _, next)| next);
             visit(point, Area::new(from, y, to - from, 1));
+            let squared = |x: i32| height + x * (x - 2 * points[point].x);
+            farthest = farthest.max(squared(from)).max(squared(to - 1));
         }
+        reach = farthest.isqrt() + 1;
     }
 }
 
