@@ -1,0 +1,85 @@
+//! Drawing maps, and opening pictures as maps.
+
+use image::AnimationDecoder;
+use image::codecs::gif::GifDecoder;
+use levelsmith::dungeon::{Generator, Map};
+use levelsmith::grid::Tile;
+use levelsmith::picture::Picture;
+use serde_json::json;
+
+use crate::common::Scratch;
+use crate::{HAND_DRAWN, map, winner};
+
+#[test]
+fn our_pictures_open_as_the_same_map_at_any_scale() {
+    let generated =
+        Generator::ALL.map(|generator| winner(json!({"generator": generator, "width": 30, "height": 24}), 1).map);
+    let recoloured = [("white", "black"), ("red", "0,200,0")].map(|(wall, floor)| {
+        winner(json!({"width": 30, "height": 24, "background-color": wall, "foreground-color": floor}), 1).map
+    });
+    for map in generated.into_iter().chain(recoloured).chain([map("S.E"), map("S#E"), map("SE")]) {
+        for (scale, with_walk) in [(1, true), (2, true), (3, false), (8, true), (17, true)] {
+            let walk = map.shortest_walk().filter(|_| with_walk).unwrap_or_default();
+            let picture = Picture::of(&map.scene(&walk), scale).unwrap();
+            assert_eq!(Map::of_picture(&picture).unwrap().to_string(), map.to_string(), "at scale {scale}");
+        }
+    }
+}
+
+#[test]
+fn render_writes_png_and_bmp_in_the_level_s_colours() {
+    let scratch = Scratch::new();
+    scratch.ok("generate dungeon --width 31 --height 20 --background-color '#102030' --foreground-color 250,240,230 --save-dir level");
+    for name in ["out.png", "OUT.BMP"] {
+        scratch.ok(&format!("render level --scale 3 --out {name}"));
+        let picture = Picture::decode(&std::fs::read(scratch.path(name)).unwrap()).unwrap();
+        assert_eq!((picture.width(), picture.height(), picture.pixels()[Tile::new(0, 0)]), (93, 60, [16, 32, 48]));
+        assert!(picture.pixels().values().contains(&[250, 240, 230]));
+        scratch.ok(&format!("solve {name}")).says(&scratch.read("level/solution-map.txt"));
+    }
+    scratch.exits(2, "render out.png --out out.png").says("the level itself");
+    scratch.exits(2, "render level --scale 512 --out big.png").says("limit");
+}
+
+#[test]
+fn a_painted_picture_opens_with_or_without_markers() {
+    let scratch = Scratch::new();
+    let paint = |rows: [&str; 3]| {
+        let colour = |x: u32, y: u32| match rows[y as usize / 4].as_bytes()[x as usize / 4] {
+            b'#' => [0, 0, 0],
+            b'S' => [0, 255, 0],
+            b'?' => [0, 0, 255],
+            _ => [255u8; 3],
+        };
+        image::RgbImage::from_fn(24, 12, |x, y| colour(x, y).into()).save(scratch.path("map.png")).unwrap();
+    };
+    paint(["#.#..#", "#.#.##", "#...##"]);
+    scratch.ok("solve map.png").says("distance: 7");
+    paint(["#.#..#", "#.#.##", "#S..##"]);
+    scratch.ok("solve map.png").says("distance: 5");
+    paint(["#.#..#", "#.#.##", "#S.?##"]);
+    scratch.exits(2, "solve map.png").says("pixel 12,8 is #0000ff");
+    scratch
+        .write("map.png", &std::fs::read(scratch.path("map.png")).unwrap()[..60])
+        .exits(2, "solve map.png")
+        .says("map.png");
+}
+
+#[test]
+fn an_animation_ends_on_exactly_the_still_picture() {
+    let scratch = Scratch::new();
+    scratch.write("map.txt", HAND_DRAWN).write("ice.txt", "P..%..\n.$....\n...o..\n......");
+    scratch.ok("generate dungeon --generator rooms --width 30 --height 20 --crop --save-dir level");
+    let frames = |arguments: &str| {
+        scratch.ok(&format!("render {arguments} --scale 12 --out moving.gif"));
+        let bytes = std::io::Cursor::new(std::fs::read(scratch.path("moving.gif")).unwrap());
+        GifDecoder::new(bytes).unwrap().into_frames().collect_frames().unwrap()
+    };
+    for (animated, still) in [("map.txt", "map.txt"), ("level --steps", "level")] {
+        scratch.ok(&format!("render {still} --walk --scale 12 --out still.png"));
+        let frames = frames(animated);
+        assert!(frames.len() > 10);
+        assert!(*frames.last().unwrap().buffer() == image::open(scratch.path("still.png")).unwrap().into_rgba8());
+    }
+    assert_eq!(frames("ice.txt").len(), 3);
+}
