@@ -27,9 +27,15 @@ pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::R
     Locked::folder(folder_of(path))?.write_with(name, fill)
 }
 
-/// Writes named files into a folder. Without `overwrite`, nothing is written if any of them exists and differs.
+/// Writes named files into a folder. Without `overwrite`, nothing is written if any of them exists and differs in
+/// more than its line ends.
 pub fn write_all(folder: &Path, files: &[(String, &[u8])], overwrite: bool) -> Result<()> {
     Locked::folder(folder)?.write_all(files, overwrite)
+}
+
+/// Whether two files are one text, as checkouts with and without carriage returns have it.
+pub(crate) fn same_but_line_ends(a: &[u8], b: &[u8]) -> bool {
+    matches!((str::from_utf8(a), str::from_utf8(b)), (Ok(a), Ok(b)) if a.replace("\r\n", "\n") == b.replace("\r\n", "\n"))
 }
 
 /// The folder that holds a file.
@@ -121,9 +127,10 @@ impl Locked {
         let mut conflicts = Vec::new();
         for (name, bytes) in files {
             let path = self.path.join(name);
-            let same_size = |found: &fs::Metadata| found.is_file() && found.len() == bytes.len() as u64;
+            let may_match = |found: &fs::Metadata| found.is_file() && found.len() <= 2 * bytes.len() as u64;
+            let matches = |present: Vec<u8>| present == *bytes || (!overwrite && same_but_line_ends(&present, bytes));
             match path.metadata() {
-                Ok(found) if same_size(&found) && fs::read(&path).is_ok_and(|present| present == *bytes) => {}
+                Ok(found) if may_match(&found) && fs::read(&path).is_ok_and(matches) => {}
                 Ok(_) if !overwrite => conflicts.push(Fault {
                     file: Some(path.display().to_string()),
                     ..Fault::new("it exists and differs; pass --overwrite to replace it")

@@ -56,8 +56,11 @@ pub fn run(args: Args) -> Result<Answer> {
     builder.overwrite = args.overwrite;
     builder.candidates_csv.clone_from(&args.candidates_csv);
     for &number in &args.adopt {
-        let file = builder.adopt(&kinds, &args.recipe, number)?;
+        let (file, kept) = builder.adopt(&kinds, &args.recipe, number)?;
         output::note(format_args!("level {number} now comes from {file}"));
+        if !kept.is_empty() {
+            output::note(format_args!("only a start is adopted; your other edits are kept as {}", kept.join(", ")));
+        }
     }
     let plan = plan()?;
     report_build(args.format, |progress| builder.build(&kinds, &plan, progress))

@@ -6,6 +6,7 @@ use toml_edit::{DocumentMut, InlineTable, Item};
 
 use super::job::Job;
 use super::manifest::{Digests, Manifest};
+use super::shelf::Shelf;
 use super::{Builder, Plan, Recipe};
 use crate::level::{LevelFiles, Part};
 use crate::text::{self, Source};
@@ -14,10 +15,15 @@ use crate::{Error, Kinds, Result, store};
 /// Where adopted starts go, beside the recipe. It is not where users keep theirs, which a glob may cover.
 const FOLDER: &str = "adopted";
 
+/// Ends the name of an edited file that is kept but not built from, so that nothing takes it for a start.
+const EDITED: &str = ".edited";
+
 impl Builder {
-    /// Makes a level of the pack a `file` entry of the recipe, as it now stands in the pack's folder, and returns
-    /// that file. No other level moves. This builder's next build solves it, and replaces its shipped files.
-    pub fn adopt(&mut self, kinds: &Kinds, recipe_path: &Path, number: u32) -> Result<String> {
+    /// Makes a level of the pack a `file` entry of the recipe, as it now stands in the pack's folder. No other level
+    /// moves. This builder's next build solves it, and replaces its shipped files.
+    ///
+    /// Returns that file, and the copies that keep any other edits, each from the recipe's folder.
+    pub fn adopt(&mut self, kinds: &Kinds, recipe_path: &Path, number: u32) -> Result<(String, Vec<String>)> {
         let recipe = Recipe::read(recipe_path)?;
         let plan = Plan::new(kinds, &recipe, false)?;
         let refuse = |cause: String| Error::options(format!("cannot adopt level {number}: {cause}"));
@@ -26,40 +32,57 @@ impl Builder {
         let job = &plan.jobs[at];
         let manifest = Manifest::of_folder(&self.ship_dir)?;
         let entry = manifest.as_ref().and_then(|manifest| manifest.entry(number));
-        let entry = entry.filter(|entry| (&entry.block, entry.place) == (&job.block, job.place));
-        let entry = entry.ok_or_else(|| refuse(format!("build this recipe into {} first", self.ship_dir.display())))?;
+        if entry.is_none_or(|entry| (&entry.block, entry.place) != (&job.block, job.place)) {
+            return Err(refuse(format!("build this recipe into {} first", self.ship_dir.display())));
+        }
+        let shelf = Shelf::open(self.lock(&|_| ())?, &plan.head, self.overwrite)?;
+        let files = shelf.read(number);
+        let mut edited = shelf.edited(number, &Digests::of(&files));
+        // The recipe may be in the pack's folder, and writing it needs the lock.
+        drop(shelf);
 
-        let files = LevelFiles::read(&self.ship_dir, job.naming());
-        let present = Digests::of(&files);
-        let edited = |part: Part| files.has(part) && !present.agree(&entry.digests, part);
-        let part = if edited(Part::StartMap) && !edited(Part::Start) { Part::StartMap } else { Part::Start };
+        let drawn = edited.contains(&Part::StartMap) && !edited.contains(&Part::Start);
+        let part = if drawn { Part::StartMap } else { Part::Start };
         let start = files.source(part)?;
-        let file = match (&job.file, &job.hand_made) {
-            (Some(file), Some(known)) if known.text == start.text() || !edited(part) => file.clone(),
-            (Some(file), _) => return Err(refuse(format!("it already comes from {file}; make the edit there"))),
-            (None, _) => {
-                kinds.named(&job.kind)?.fingerprint(&start)?;
-                let file = copy(&recipe.text.folder, job, &files, part)?;
+        if let (Some(file), Some(known)) = (&job.file, &job.hand_made) {
+            if edited.contains(&part) && known.text != start.text() {
+                let shipped = files.naming.file(part);
+                return Err(refuse(format!("it already comes from {file}; make the edit there, and delete {shipped}")));
+            }
+        } else {
+            kinds.named(&job.kind)?.fingerprint(&start)?;
+        }
+        edited.retain(|&other| other != part);
+        let folder = &recipe.text.folder;
+        let kept = copy(folder, job, &files, &edited, EDITED)?;
+        let file = match &job.file {
+            Some(file) => file.clone(),
+            None => {
+                // The solution goes along in case the solver finds none.
+                let file = copy(folder, job, &files, &[part, Part::Solution], "")?.swap_remove(0);
                 let block = plan.jobs[..=at].iter().filter(|job| job.place == 1).count() - 1;
                 point_at(recipe_path, &recipe.text.source, block, job.place, &file)?;
                 file
             }
         };
         self.adopted.push(number);
-        Ok(file)
+        Ok((file, kept))
     }
 }
 
-/// Copies the start under a name that nothing else has, with the solution beside it in case the solver finds none.
-fn copy(folder: &Path, job: &Job, files: &LevelFiles, part: Part) -> Result<String> {
+/// Copies those of the parts that a level has, under a name that nothing else has, and returns their paths.
+fn copy(folder: &Path, job: &Job, files: &LevelFiles, parts: &[Part], ending: &str) -> Result<Vec<String>> {
+    if parts.is_empty() {
+        return Ok(Vec::new());
+    }
     let mut failure = Error::input("no name is free");
     for attempt in 1..=100 {
         let suffix = if attempt == 1 { String::new() } else { format!("-{attempt}") };
         let stem = format!("{}-{:03}{suffix}", job.kind, job.level);
-        let named = |part: Part| Some((format!("{stem}{}", part.suffix()), files.bytes(part)?));
-        let copies: Vec<_> = [part, Part::Solution].into_iter().filter_map(named).collect();
+        let named = |&part: &Part| Some((format!("{stem}{}{ending}", part.suffix()), files.bytes(part)?));
+        let copies: Vec<_> = parts.iter().filter_map(named).collect();
         match store::write_all(&folder.join(FOLDER), &copies, false) {
-            Ok(()) => return Ok(format!("{FOLDER}/{stem}{}", part.suffix())),
+            Ok(()) => return Ok(copies.iter().map(|(name, _)| format!("{FOLDER}/{name}")).collect()),
             Err(error) if error.kind() == crate::ErrorKind::Conflict => failure = error,
             Err(error) => return Err(error),
         }

@@ -72,9 +72,11 @@ impl Builder {
             let files = shelf.read(job.level);
             let present = Digests::of(&files);
             let reusable = shelf.reusable(job, &present).filter(|_| self.candidates_csv.is_none());
+            let reusable = reusable.filter(|entry| entry.describes(kinds, &files));
+            let is_sound = |made: &Made| made.files.as_ref().is_none_or(|files| made.entry.describes(kinds, files));
             let made = match reusable {
                 Some(entry) => Made { entry: entry.clone(), files: Some(files), candidates: None },
-                None => stock(job).unwrap_or_else(|| job.make(kinds, 0, listing())),
+                None => stock(job).filter(is_sound).unwrap_or_else(|| job.make(kinds, 0, listing())),
             };
             (made, present, reusable.is_some())
         };
@@ -84,7 +86,7 @@ impl Builder {
         in_order(&plan.jobs, first_try, |job, (made, present, was_there)| {
             // A shard cannot see the other levels, so repeats are left to the merge.
             let mut made = if plan.head.shard.is_some() { made } else { repeats.settle(kinds, job, made) };
-            edited.extend(shelf.put(&mut made, &present, self.adopted.contains(&job.level))?);
+            edited.extend(shelf.put(&mut made, present, self.adopted.contains(&job.level))?);
             reused += usize::from(was_there && made.entry.retry == 0);
             if let (Some(all), Some(tried)) = (&mut candidates, made.candidates) {
                 all.append(tried);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::MANIFEST;
+use super::hand_made::is_companion;
 use crate::level::{LevelFiles, Naming, Part};
 use crate::{Error, Result, limits, store, text};
 
@@ -168,17 +169,24 @@ pub struct Start {
 
 /// The starts in one folder, in order, and the files that look like starts but were passed over.
 ///
-/// Those named as in a pack keep their numbers. Only if there are none, the other JSON, text, XML, Tiled and picture files
-/// are numbered from 1 by name.
+/// Those named as in a pack keep their numbers. Only if there are none, the other JSON, text, XML, Tiled and picture
+/// files are numbered from 1 by name, less the solutions and definitions that lie beside a start.
 pub fn find_starts(folder: &Path) -> Result<(Vec<Start>, Vec<String>)> {
     let (mut numbered, mut others) = (BTreeMap::new(), Vec::new());
     for file in list(folder)?.0 {
         let readable =
             ["json", "txt", "xml", "tmj", "png", "bmp"].iter().any(|end| text::has_extension(Path::new(&file), end));
         match classify(&file).map(|(naming, part)| (naming.number(), part)) {
-            Some((Some(number), Some(Part::Start))) => drop(numbered.insert(number, file)),
+            Some((Some(number), Some(Part::Start))) => {
+                let earlier = numbered.insert(number, file.clone());
+                if let Some(earlier) = earlier.filter(|earlier| text::has_extension(Path::new(earlier), "json")) {
+                    let cause = format!("{earlier} and {file} are both level {number}; rename one");
+                    return Err(Error::input(cause).in_file(folder.display()));
+                }
+            }
             Some((Some(number), Some(Part::StartMap))) => drop(numbered.entry(number).or_insert(file)),
             Some((None, Some(Part::Start))) => others.push(file),
+            None if is_companion(&folder.join(&file)) => {}
             None if readable && !file.starts_with("manifest") && file != "results.txt" => others.push(file),
             _ => {}
         }

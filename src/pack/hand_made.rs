@@ -32,7 +32,7 @@ pub(super) fn matching(folder: &Path, pattern: &str) -> Result<Vec<String>, Stri
 }
 
 /// Whether this is the solution or the definition of a start beside it, rather than a start.
-fn is_companion(path: &Path) -> bool {
+pub(super) fn is_companion(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let has_start =
         |stem: &str| ["json", "txt"].iter().any(|end| path.with_file_name(format!("{stem}.{end}")).is_file());

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::manifest::{Digests, Entry};
 use super::sheet::{Sheet, build_listed};
-use super::{LevelResult, Status};
+use super::{LevelResult, Status, printable};
 use crate::level::{Build, Checks, Fingerprint, Kind, Level, LevelFiles, Naming, Options, Outcome, Part};
 use crate::level::{Record, Request, Severity};
 use crate::text::Source;
@@ -118,7 +118,6 @@ impl Job {
             files.naming = self.naming();
             files
         });
-        let fingerprint = |files: &LevelFiles| kinds.named(&self.kind)?.fingerprint(&files.source(Part::Start)?);
         let entry = Entry {
             result,
             block: self.block.clone(),
@@ -127,7 +126,7 @@ impl Job {
             retry,
             options: self.options.clone(),
             hand_made: self.hand_made.clone(),
-            fingerprint: files.as_ref().and_then(|files| fingerprint(files).ok()).map(|print| print.to_string()),
+            fingerprint: files.as_ref().and_then(|files| fingerprint(kinds, &self.kind, files)),
             digests: files.as_ref().map(Digests::of).unwrap_or_default(),
         };
         Made { entry, files, candidates }
@@ -157,11 +156,17 @@ impl Job {
     fn proven(&self, kind: &dyn Kind, start: &Source, solution: &str) -> Option<Level> {
         let mut files = LevelFiles::from_texts([(Part::Start, start.text().into()), (Part::Solution, solution.into())]);
         files.naming = self.naming();
-        let files = kind.refresh(&files, &Checks::default()).ok()??;
+        let ticks = self.options.unpack().0.get("solution-ticks").and_then(|ticks| ticks.as_u64()?.try_into().ok());
+        let files = kind.refresh(&files, &Checks { solution_ticks: ticks, ..Checks::default() }).ok()??;
         let sound = kind.verify(&files, &Checks::default()).iter().all(|found| found.severity != Severity::Error);
         let record = Record::of(&files).ok()?.filter(|_| sound)?;
         Some(Level::new(files, record, String::new()))
     }
+}
+
+/// A level's fingerprint, as a manifest has it.
+pub(super) fn fingerprint(kinds: &Kinds, kind: &str, files: &LevelFiles) -> Option<String> {
+    Some(kinds.named(kind).ok()?.fingerprint(&files.source(Part::Start).ok()?).ok()?.to_string())
 }
 
 impl fmt::Display for Job {
@@ -169,7 +174,8 @@ impl fmt::Display for Job {
         write!(f, "level-{:03}  {}  {} #{}  ", self.level, self.kind, self.block, self.place)?;
         if let Some(file) = &self.file {
             let unreadable = self.hand_made.as_ref().and_then(|start| start.unreadable.as_ref());
-            return write!(f, "from {file}{}", unreadable.map(|cause| format!(" ({cause})")).unwrap_or_default());
+            let unreadable = unreadable.map(|cause| format!(" ({cause})")).unwrap_or_default();
+            return f.write_str(&printable(&format!("from {file}{unreadable}")));
         }
         write!(f, "seed {} ", self.seed)?;
         // An option may hold a whole file.

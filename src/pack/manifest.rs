@@ -10,14 +10,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::approval::check_version;
-use super::job::{HandMade, Job, Packed};
+use super::job::{HandMade, Job, Packed, fingerprint};
 use super::sheet::Sheet;
 use super::{LevelResult, MANIFEST, Plan, SUMMARY, Shard, Status};
-use crate::level::{Fingerprint, LevelFiles, Options, Part, check_format};
+use crate::level::{Finding, Fingerprint, LevelFiles, Options, Part, Record, check_format};
 use crate::search::{Figures, Tally};
 use crate::store::Locked;
 use crate::text::Source;
-use crate::{Error, Result, json, limits};
+use crate::{Error, Kinds, Result, json, limits};
 
 /// Bytes in a manifest: over 2 KiB for each level of the largest pack, and twice that in memory.
 const MANIFEST_BYTES: u64 = 256 << 20;
@@ -67,7 +67,7 @@ pub(super) struct Entry {
     pub first_seed: u64,
     /// How many tries before this one were passed over as repeats.
     pub retry: u32,
-    /// Its options, with their defaults filled in.
+    /// Its options, as its kind prepared them.
     #[schemars(with = "Options")]
     pub options: Packed,
     /// Its start, if that was made by hand.
@@ -143,6 +143,17 @@ impl Digests {
 impl Entry {
     pub fn number(&self) -> u32 {
         self.result.level.unwrap_or(0)
+    }
+
+    /// Whether it tells the truth about these files as a first try. An edit or a bad merge may have changed it.
+    pub fn describes(&self, kinds: &Kinds, files: &LevelFiles) -> bool {
+        let LevelResult { kind, seed, figures, closeness, .. } = &self.result;
+        let Ok(Some(record)) = Record::of(files) else { return false };
+        *seed == self.first_seed
+            && closeness.is_some() == record.near_win.is_some()
+            && closeness.is_some() == (self.result.status == Status::Pending)
+            && Finding::changed_figures(MANIFEST, figures, &record.figures).is_none()
+            && self.fingerprint == fingerprint(kinds, kind, files)
     }
 
     pub fn job(&self) -> Job {

@@ -31,13 +31,19 @@ pub use find::{Location, Start, find, find_starts};
 pub use manifest::Manifest;
 pub use plan::{Plan, Shard};
 pub use recipe::Recipe;
-pub use report::{Dip, PackReport, Spread, Variety, dips};
+pub use report::{Dip, PackReport, Spread, Variety};
 pub use result::{LevelResult, Status};
 pub(crate) use verify::replace;
 pub use verify::{LevelReport, Verify, VerifyReport};
 
 const MANIFEST: &str = "manifest.json";
 const SUMMARY: &str = "summary.csv";
+
+/// Names come from files that anyone may have written. XML cannot hold control characters, and terminals obey them.
+fn printable(text: &str) -> String {
+    let unfit = |c: char| (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{fffe}' | '\u{ffff}');
+    text.replace(unfit, "\u{fffd}")
+}
 
 /// A number and its noun, such as `1 level` or `2 levels`.
 fn counted(count: usize, noun: &str) -> String {

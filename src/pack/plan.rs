@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::batch::has_option;
 use super::job::{HandMade, Job, Packed};
 use super::manifest::Manifest;
-use super::recipe::{BLOCK_KEYS, Block, Files, MOST_FAULTS, Recipe, unknown_key};
+use super::recipe::{BLOCK_KEYS, Block, Files, MOST_FAULTS, Recipe, plain, unknown_key};
 use super::{counted, hand_made};
 use crate::level::{FORMAT_VERSION, Fingerprint, GENERATOR, Kind, Options};
 use crate::{Error, ErrorKind, Fault, Kinds, Result, limits, seed};
@@ -84,7 +84,9 @@ impl Plan {
             let kind = block.kind.as_deref().unwrap_or("file");
             let nth = *blocks_of_kind.entry(kind).and_modify(|nth| *nth += 1).or_insert(1);
             let name = block.name.clone().unwrap_or_else(|| format!("{kind}-{nth}"));
-            if !names.insert(name.clone()) {
+            if name.contains(char::is_control) {
+                faults.push(recipe.fault(index, "name", "a name must be one line of plain text"));
+            } else if !names.insert(name.clone()) {
                 faults.push(recipe.fault(index, "name", format!("another block is named `{name}`")));
             }
             let planner = Planner { kinds, recipe, index, block, name, allow_near_win };
@@ -95,6 +97,9 @@ impl Plan {
             if faults.len() >= MOST_FAULTS {
                 break;
             }
+        }
+        if recipe.name.contains(char::is_control) {
+            faults.push(recipe.text.source.fault("the pack's `name` must be one line of plain text"));
         }
         if recipe.levels.is_empty() {
             faults.push(recipe.text.source.fault("the recipe has no levels"));
@@ -224,9 +229,10 @@ impl<'a> Planner<'a> {
             if matches!(self.block.file, Some(Files::Pattern(_))) && self.block.options.0.is_empty() {
                 return Ok(None);
             }
-            let misspelt = self.block.options.0.keys().find(|key| strsim::damerau_levenshtein(key, "kind") <= 2);
+            let is_near = |key: &&String| BLOCK_KEYS.iter().any(|known| strsim::damerau_levenshtein(key, known) <= 2);
+            let misspelt = self.block.options.0.keys().find(is_near);
             return Err(match misspelt {
-                Some(key) => self.fault(key, unknown_key(key, &["kind"])).into(),
+                Some(key) => self.fault(key, unknown_key(key, &BLOCK_KEYS)).into(),
                 None => self.fault("kind", "this block needs a `kind`").into(),
             });
         };
@@ -289,7 +295,7 @@ impl<'a> Planner<'a> {
         }
         kind.prepare(&options, &self.recipe.text.folder).map(|options| Packed::from(&options)).map_err(|error| {
             // The kind knows no lines, so the key that its message names first takes the blame.
-            let cause = error.to_string().replace('\n', "; ");
+            let cause = plain(&error.to_string()).replace('\n', "; ");
             let mut words = cause.split(|c: char| !c.is_alphanumeric() && c != '-').map(|word| word.trim_matches('-'));
             let key = words.find(|word| raw.0.contains_key(*word)).unwrap_or_default();
             self.fault(key, format!("level {number}: {cause}")).into()

@@ -146,7 +146,10 @@ pub(super) fn unknown_key(key: &str, known: &[&str]) -> String {
 }
 
 /// Serde names the types of Rust, which mean nothing to a designer.
-fn plain(message: &str) -> String {
+pub(super) fn plain(message: &str) -> String {
     let whole = "expected a whole number, 0 or more";
-    message.replace("expected u64", whole).replace("expected u32", whole).replace("struct Block", "a [[levels]] block")
+    let table = "expected a table by place, such as { 7 = 2 }";
+    let words = [("expected u64", whole), ("expected u32", whole), ("expected a map", table)];
+    let message = words.iter().fold(message.to_string(), |message, (rust, ours)| message.replace(rust, ours));
+    message.replace("expected f64", "expected a number").replace("struct Block", "a [[levels]] block")
 }

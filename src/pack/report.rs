@@ -88,14 +88,15 @@ pub struct Dip {
     pub after_difficulty: f64,
 }
 
-/// The dips of a curve given as each level's name, kind and difficulty. Difficulties compare only within a kind.
-pub fn dips<'a>(curve: impl IntoIterator<Item = (String, &'a str, f64)>) -> Vec<Dip> {
+/// The dips of the levels' curve. Difficulties compare only within a kind.
+fn dips<'a>(levels: impl Iterator<Item = &'a LevelResult>) -> Vec<Dip> {
     let mut last = BTreeMap::new();
-    let dip = |(level, kind, difficulty): (String, &'a str, f64)| {
-        let (after, after_difficulty) = last.insert(kind, (level.clone(), difficulty))?;
-        (difficulty < after_difficulty).then_some(Dip { level, difficulty, after, after_difficulty })
+    let dip = |level: &'a LevelResult| {
+        let difficulty = level.figures.get("difficulty")?;
+        let (after, after_difficulty) = last.insert(&level.kind, (level.name(), difficulty))?;
+        (difficulty < after_difficulty).then(|| Dip { level: level.name(), difficulty, after, after_difficulty })
     };
-    curve.into_iter().filter_map(dip).collect()
+    levels.filter_map(dip).collect()
 }
 
 fn variety(manifest: &Manifest, kind: &str) -> Variety {
@@ -123,8 +124,7 @@ impl PackReport {
         let shipped = || manifest.levels().filter(|level| level.status != Status::Failed);
         let kinds: BTreeSet<&str> = shipped().map(|level| level.kind.as_str()).collect();
         let variety = kinds.into_iter().map(|kind| (kind.to_string(), variety(&manifest, kind))).collect();
-        let dips =
-            dips(shipped().filter_map(|level| Some((level.name(), &*level.kind, level.figures.get("difficulty")?))));
+        let dips = dips(shipped());
         let mut candidates = Tally::default();
         manifest.levels().for_each(|level| candidates.add(&level.candidates));
 
@@ -202,16 +202,18 @@ impl PackReport {
             .iter()
             .filter(|level| level.status == Status::Failed)
             .try_for_each(|level| writeln!(f, "  {level}"))?;
+        let find = |number: u32| self.levels.binary_search_by_key(&Some(number), |level| level.level).ok();
         for file in &self.edited {
-            writeln!(
-                f,
-                "  {file} was edited by hand, so its level was left alone; keep it with --adopt, or pass --overwrite"
-            )?;
+            let number = Location::of_file(Path::new(file)).and_then(|level| level.number());
+            let advice = match number.filter(|&number| find(number).is_some()) {
+                Some(number) => format!("keep it with `pack --adopt {number}`, or pass --overwrite"),
+                None => "the recipe no longer has it, so move or delete its files".to_string(),
+            };
+            writeln!(f, "  {file} was edited by hand, so its level was left alone; {advice}")?;
         }
         if !self.pending.is_empty() {
             writeln!(f, "near-wins with no approval (see `levelsmith approve`), closest first:")?;
         }
-        let find = |number: u32| self.levels.binary_search_by_key(&Some(number), |level| level.level).ok();
         self.pending.iter().filter_map(|&number| find(number)).try_for_each(|at| writeln!(f, "  {}", self.levels[at]))
     }
 }

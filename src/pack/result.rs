@@ -5,6 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::printable;
 use super::sheet::Row;
 use crate::level::{Build, Level, Naming, Outcome};
 use crate::search::{Figures, Tally};
@@ -110,7 +111,7 @@ impl fmt::Display for LevelResult {
         };
         write!(f, "{}  {status}  {}", self.name(), self.kind)?;
         match &self.file {
-            Some(file) => write!(f, " from {file}")?,
+            Some(file) => write!(f, " from {}", printable(file).replace('\n', " "))?,
             None => write!(f, ", seed {}", self.seed)?,
         }
         if let Some(closeness) = self.closeness {
@@ -118,7 +119,9 @@ impl fmt::Display for LevelResult {
         } else if let Some(difficulty) = self.figures.get("difficulty") {
             write!(f, ", difficulty {}", rounded(difficulty))?;
         }
-        self.cause.as_ref().map_or(Ok(()), |cause| write!(f, ": {}", cause.trim_end().replace('\n', "\n    ")))
+        self.cause
+            .as_ref()
+            .map_or(Ok(()), |cause| write!(f, ": {}", printable(cause.trim_end()).replace('\n', "\n    ")))
     }
 }
 

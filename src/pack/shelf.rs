@@ -17,6 +17,12 @@ use crate::{Error, ErrorKind, Result};
 
 const JOURNAL_PREFIX: &str = ".levelsmith-journal-";
 
+/// Whether a build into this folder has begun and not ended.
+pub(super) fn is_unfinished(folder: &Path) -> bool {
+    let is_journal = |file: std::fs::DirEntry| file.file_name().to_string_lossy().starts_with(JOURNAL_PREFIX);
+    folder.read_dir().is_ok_and(|files| files.flatten().any(is_journal))
+}
+
 /// An entry that an earlier run left.
 struct Earlier {
     entry: Entry,
@@ -43,10 +49,13 @@ impl Shelf {
         let mut shelf = Shelf { folder, earlier: BTreeMap::new(), superseded: Vec::new(), journal, overwrite };
         for name in &names {
             let path = shelf.path().join(name);
-            if name.starts_with(JOURNAL_PREFIX) {
-                shelf.read_journal(&path)
-            } else {
+            if !name.starts_with(JOURNAL_PREFIX) {
                 shelf.read_manifest(&path, head)
+            } else if path.is_symlink() {
+                // Appending to it would write outside the folder.
+                shelf.folder.remove(name)
+            } else {
+                shelf.read_journal(&path)
             }?;
         }
         shelf.superseded = names.into_iter().filter(|name| name != MANIFEST).collect();
@@ -110,24 +119,28 @@ impl Shelf {
         })
     }
 
-    fn is_ours(&self, number: u32, present: &Digests, part: Part) -> bool {
-        present.get(part).is_none() || self.earlier(number).any(|earlier| earlier.entry.digests.agree(present, part))
+    /// The files among those `present` that are not as we wrote them.
+    pub fn edited(&self, number: u32, present: &Digests) -> Vec<Part> {
+        let is_ours = |part: Part| self.earlier(number).any(|earlier| earlier.entry.digests.agree(present, part));
+        Part::ALL.into_iter().filter(|&part| present.get(part).is_some() && !is_ours(part)).collect()
     }
 
-    /// Puts a level's files in the place of those `present`. If one of those is not as we wrote it, and neither
-    /// `forced` nor overwriting, it writes nothing and returns that file's name.
-    pub fn put(&self, made: &mut Made, present: &Digests, forced: bool) -> Result<Option<String>> {
+    /// Puts a level's files in the place of those that were `seen` before it was built. If one of those is not as we
+    /// wrote it, and is neither `adopted` nor to be overwritten, it writes nothing and returns that file's name.
+    pub fn put(&self, made: &mut Made, seen: Digests, adopted: bool) -> Result<Option<String>> {
         let (entry, number) = (&made.entry, made.entry.number());
         let Some(files) = &made.files else {
             // The files of a level that now fails stay, as they may be its last good copy; and stay known as ours.
-            if Part::ALL.into_iter().all(|part| self.is_ours(number, present, part)) {
-                made.entry.digests = present.clone();
+            if adopted || self.edited(number, &seen).is_empty() {
+                made.entry.digests = seen;
             }
             return Ok(None);
         };
-        let changed: Vec<Part> = Part::ALL.into_iter().filter(|&part| !entry.digests.agree(present, part)).collect();
-        let edited = changed.iter().find(|&&part| !self.is_ours(number, present, part));
-        if let Some(&part) = edited.filter(|_| !forced && !self.overwrite) {
+        // Building may have taken minutes, and someone may have saved an edit meanwhile.
+        let present = if seen == entry.digests { seen } else { Digests::of(&self.read(number)) };
+        let changed: Vec<Part> = Part::ALL.into_iter().filter(|&part| !entry.digests.agree(&present, part)).collect();
+        let edited = self.edited(number, &present).into_iter().find(|part| changed.contains(part));
+        if let Some(part) = edited.filter(|_| !adopted && !self.overwrite) {
             return Ok(Some(files.naming.file(part)));
         }
         if !changed.is_empty() || self.overwrite {
@@ -156,8 +169,8 @@ impl Shelf {
         if manifest.shard.is_none() {
             for (&number, _) in self.earlier.range(manifest.level_count + 1..) {
                 let (present, naming) = (Digests::of(&self.read(number)), Naming::numbered(number));
-                match Part::ALL.into_iter().find(|&part| !self.overwrite && !self.is_ours(number, &present, part)) {
-                    Some(edited) => kept.push(naming.file(edited)),
+                match self.edited(number, &present).first().filter(|_| !self.overwrite) {
+                    Some(&edited) => kept.push(naming.file(edited)),
                     None => Part::ALL.into_iter().try_for_each(|part| self.folder.remove(&naming.file(part)))?,
                 }
             }

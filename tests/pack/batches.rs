@@ -105,3 +105,38 @@ fn a_start_that_fails_stops_the_others_only_if_asked() {
     assert_eq!(rows(&scratch, "some/summary.csv").len(), 2);
     assert!(scratch.path("all/level-003").exists() && !scratch.path("some/level-003").exists());
 }
+
+#[test]
+fn a_range_with_other_line_ends_is_no_conflict() {
+    let scratch = Scratch::new();
+    let line = "generate ice --pushes 4 --to-level 2 --ship-dir out";
+    scratch.ok(line);
+    let before = scratch.tree("out");
+    for name in before.keys().map(|name| format!("out/{name}")) {
+        scratch.write(&name, scratch.read(&name).replace('\n', "\r\n"));
+    }
+    scratch.ok(line);
+    scratch.ok(&format!("{line} --overwrite"));
+    assert_same(&scratch.tree("out"), &before);
+}
+
+#[test]
+fn a_solution_is_no_start_and_two_starts_cannot_share_a_number() {
+    let scratch = mixed();
+    copy(&scratch, "out/level-002.json", "starts/mine.json");
+    copy(&scratch, "out/level-002-solution.json", "starts/mine-solution.json");
+    copy(&scratch, "out/level-002-definition.json", "starts/mine-definition.json");
+    scratch.ok("solve starts").says("1 of 1 passed");
+    copy(&scratch, "out/level-002.json", "starts/level-001.json");
+    copy(&scratch, "out/level-003.json", "starts/level-1.json");
+    scratch.exits(2, "solve starts").says("both level 1");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_files_name_cannot_drive_the_terminal() {
+    let scratch = Scratch::new();
+    scratch.write("starts/a\u{1b}[31m\n::error::.txt", ICE_BOARD);
+    let shown = scratch.ok("solve starts --ship-dir out").stdout;
+    assert!(!shown.contains('\u{1b}') && !shown.contains("\n::"), "{shown}");
+}

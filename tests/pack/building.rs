@@ -86,7 +86,9 @@ fn a_checkout_with_other_line_ends_is_no_edit() {
     for name in MIXED_PACK.keys().map(|name| format!("out/{name}")) {
         scratch.write(&name, scratch.read(&name).replace('\n', "\r\n"));
     }
-    scratch.ok("verify out --regenerate");
+    let before = scratch.tree("out");
+    scratch.ok("verify out --update --regenerate");
+    assert_same(&scratch.tree("out"), &before);
     assert_eq!(scratch.ok("pack recipe.toml --ship-dir out --format json").json()["reused"], 9);
 }
 
@@ -106,7 +108,7 @@ fn levels_that_the_recipe_drops_go_unless_edited() {
     let scratch = mixed();
     scratch.write("out/level-009.txt", "mine");
     scratch.write("recipe.toml", &MIXED[..MIXED.rfind("[[levels]]").unwrap()]);
-    scratch.exits(1, "pack recipe.toml --ship-dir out").says("level-009.txt");
+    scratch.exits(1, "pack recipe.toml --ship-dir out").says("level-009.txt").says("no longer has it");
     assert!(!scratch.path("out/level-008.json").exists() && scratch.path("out/level-009.json").exists());
 }
 
@@ -179,7 +181,48 @@ fn the_report_agrees_with_the_candidates_the_manifest_and_the_levels() {
 
 #[test]
 fn dips_are_found_within_a_kind() {
-    let curve = [("a", "ice", 5.0), ("b", "dungeon", 1.0), ("c", "ice", 4.0), ("d", "ice", 4.0), ("e", "dungeon", 2.0)];
-    let dips = levelsmith::pack::dips(curve.map(|(name, kind, difficulty)| (name.to_string(), kind, difficulty)));
-    assert_eq!(dips.iter().map(|dip| (&*dip.level, &*dip.after)).collect::<Vec<_>>(), [("c", "a")]);
+    let scratch = Scratch::new();
+    let ice = |pushes: u32| format!("[[levels]]\nkind = 'ice'\npushes = {pushes}\n");
+    scratch.write("recipe.toml", format!("{}[[levels]]\nkind = 'cellular'\nlevel = 1\n{}", ice(15), ice(3)));
+    let dips = &scratch.ok("pack recipe.toml --ship-dir out --format json").json()["dips"];
+    assert_eq!(dips.as_array().unwrap().len(), 1);
+    assert_eq!([&dips[0]["level"], &dips[0]["after"]], ["level-003", "level-001"]);
+}
+
+#[test]
+fn building_mends_a_manifest_that_lies_about_a_level() {
+    let scratch = mixed();
+    scratch.edit_json("out/manifest.json", |manifest| {
+        let levels = &mut manifest["levels"];
+        levels[0]["seed"] = 5.into();
+        levels[1]["figures"]["swaps"] = 1.into();
+        levels[3]["fingerprint"] = levels[2]["fingerprint"].clone();
+        levels[4]["status"] = "failed".into();
+        levels[5]["status"] = "pending".into();
+    });
+    assert_eq!(failures(&scratch, "out").into_keys().collect::<Vec<_>>(), ["level-002", "level-005"]);
+    assert_eq!(scratch.ok("pack recipe.toml --ship-dir out --format json").json()["reused"], 4);
+    assert_same(&scratch.tree("out"), &MIXED_PACK);
+}
+
+#[test]
+fn a_first_build_that_was_cut_short_fails_verify() {
+    let scratch = Scratch::new();
+    scratch.write("recipe.toml", MIXED).write("out/summary.csv/in-the-way", "");
+    scratch.exits(2, "pack recipe.toml --ship-dir out");
+    scratch.exits(1, "verify out").says("has not finished");
+    std::fs::remove_dir_all(scratch.path("out/summary.csv")).unwrap();
+    scratch.ok("pack recipe.toml --ship-dir out");
+    scratch.ok("verify out");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_journal_that_is_a_link_leads_nowhere() {
+    let scratch = mixed();
+    scratch.write("outside.txt", "mine");
+    std::os::unix::fs::symlink("../outside.txt", scratch.path("out/.levelsmith-journal-manifest.jsonl")).unwrap();
+    scratch.ok("pack recipe.toml --ship-dir out --overwrite");
+    assert_eq!(scratch.read("outside.txt"), "mine");
+    assert_same(&scratch.tree("out"), &MIXED_PACK);
 }

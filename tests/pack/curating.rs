@@ -110,6 +110,9 @@ fn a_start_that_the_solver_gives_up_on_ships_with_the_solution_beside_it() {
     scratch.ok("pack recipe.toml --ship-dir out").says("1 of 1 passed");
     assert_eq!(scratch.read("out/level-001-solution.txt"), scratch.read("drawn/level-020-solution.txt"));
     scratch.ok("verify out --regenerate");
+    scratch.write("long.toml", scratch.read("recipe.toml") + "solution-ticks = 300\n");
+    scratch.ok("pack long.toml --ship-dir long");
+    assert_eq!(scratch.json("long/level-001-definition.json")["levelsmith"]["figures"]["ticks"], 300);
     copy(&scratch, "drawn/level-020.json", "drawn/level-020-solution.json");
     scratch.exits(1, "pack recipe.toml --ship-dir losing");
 }

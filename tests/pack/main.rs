@@ -7,6 +7,7 @@ mod approving;
 mod batches;
 mod building;
 mod curating;
+mod editing;
 mod findings;
 mod gate;
 mod recipes;

@@ -101,3 +101,17 @@ fn mangled_recipes_are_planned_or_refused_with_their_file() {
     }
     assert!((1..400).contains(&planned));
 }
+
+#[test]
+fn faults_are_put_in_a_designers_words() {
+    let scratch = Scratch::new();
+    for (recipe, message) in [
+        ("[[levels]]\nfiel = 'a.txt'", ":2:1: unknown key `fiel`; did you mean `file`?"),
+        ("[[levels]]\nkind = 'ice'\nwidth = 'x'", "expected a whole number"),
+        ("[[levels]]\nkind = 'ice'\nreroll = 3", "such as { 7 = 2 }"),
+        ("[[levels]]\nkind = 'ice'\nname = \"a\\nb\"", ":3:1: a name must be one line"),
+        ("name = \"\\u001b[31m\"\n[[levels]]\nkind = 'ice'", "must be one line"),
+    ] {
+        scratch.write("recipe.toml", recipe).exits(2, "pack recipe.toml --dry-run").says(message);
+    }
+}

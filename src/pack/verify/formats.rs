@@ -6,7 +6,7 @@ use quick_xml::escape::escape;
 
 use super::{LevelReport, VerifyReport};
 use crate::level::{Finding, Severity};
-use crate::pack::{Standing, counted};
+use crate::pack::{Standing, counted, printable};
 
 fn severity(finding: &Finding) -> &'static str {
     if finding.severity == Severity::Error { "error" } else { "warning" }
@@ -17,12 +17,6 @@ fn with_diff(finding: &Finding) -> String {
         Some(diff) => format!("{}\n{}", finding.message, diff.trim_end()),
         None => finding.message.clone(),
     }
-}
-
-/// Names come from files that anyone may have written. XML cannot hold control characters, and terminals obey them.
-fn printable(text: &str) -> String {
-    let unfit = |c: char| (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{fffe}' | '\u{ffff}');
-    text.replace(unfit, "\u{fffd}")
 }
 
 fn describe(level: &LevelReport) -> String {

@@ -14,9 +14,10 @@ pub(crate) use update::replace;
 
 use super::find::{self, Folder};
 use super::manifest::{Entry, Manifest};
-use super::{Location, MANIFEST, Status, approval};
+use super::{Location, MANIFEST, Status, approval, shelf};
 use crate::level::{Checks, Code, Finding, Fingerprint, Naming, Part, Record};
 use crate::search::Figures;
+use crate::store::Locked;
 use crate::{Error, ErrorKind, Kinds, Result};
 
 /// How to verify.
@@ -83,11 +84,17 @@ impl Verify {
     fn folder(&self, kinds: &Kinds, folder: Folder, done: &(dyn Fn() + Sync)) -> Result<VerifyReport> {
         let Folder { path, levels: namings, whole } = folder;
         let mut faults = Vec::new();
+        // Taken before the manifest is read, so that a build that ends meanwhile is not undone.
+        let lock = self.update.then(|| Locked::folder(&path)).transpose()?;
+        if whole && shelf::is_unfinished(&path) {
+            let message = "a build into this folder has not finished; run the same `pack` or `merge` again";
+            faults.push(Finding::error(Code::MissingFile, MANIFEST, message));
+        }
         let mut manifest = match Manifest::of_folder(&path) {
             Err(error) if error.kind() == ErrorKind::NewerFormat => return Err(error),
             read => read.map_err(|error| faults.push(Finding::unreadable(MANIFEST, &error))).unwrap_or_default(),
         };
-        let updating = self.update.then(|| update::update(kinds, &self.checks, &path, &namings, manifest.as_mut()));
+        let updating = lock.map(|lock| update::update(kinds, &self.checks, &lock, &namings, manifest.as_mut()));
         let updated = updating.transpose()?.unwrap_or_default();
         let check = |naming: &Naming| {
             let number = naming.number().filter(|&number| Naming::numbered(number) == *naming);
@@ -156,16 +163,14 @@ impl Verify {
 
 /// What the manifest has against a level that is otherwise sound.
 fn against_manifest(entry: &Entry, figures: &Figures) -> Option<Finding> {
-    match &entry.result.cause {
-        Some(cause) if entry.result.status == Status::Failed => {
-            let message = format!("these files are from an earlier build; in the last one the level failed: {cause}");
-            Some(Finding::error(Code::OutcomeChanged, Naming::numbered(entry.number()).file(Part::Start), message))
-        }
-        _ => Finding::changed_figures(MANIFEST, &entry.result.figures, figures).map(|mut finding| {
-            finding.message.insert_str(0, &format!("{}: ", entry.result.name()));
-            finding
-        }),
+    if entry.result.status == Status::Failed {
+        let cause = entry.result.cause.as_deref().unwrap_or("no cause is recorded");
+        let message = format!("these files are from an earlier build; in the last one the level failed: {cause}");
+        return Some(Finding::error(Code::OutcomeChanged, Naming::numbered(entry.number()).file(Part::Start), message));
     }
+    let mut finding = Finding::changed_figures(MANIFEST, &entry.result.figures, figures)?;
+    finding.message.insert_str(0, &format!("{}: ", entry.result.name()));
+    Some(finding)
 }
 
 /// The levels that the manifest lists and the folder does not have.

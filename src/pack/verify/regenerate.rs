@@ -16,7 +16,7 @@ use crate::{ErrorKind, Kinds, Result};
 /// The recipe that a pack's folder may hold.
 const RECIPE: &str = "recipe.toml";
 
-const ADVICE: &str = "if the change is meant, run `levelsmith pack --overwrite`; to keep an edit, `pack --adopt`";
+const ADVICE: &str = "run `levelsmith pack` if the recipe has changed, with --adopt to keep an edit, or with --overwrite to build afresh";
 
 /// A diff costs up to the square of its texts' lengths, and nobody reads a long one in a log.
 const DIFF_BYTES: usize = 256 << 10;
@@ -40,7 +40,8 @@ pub(super) fn plan(
         },
         (None, Some(manifest)) => recorded_plan(manifest),
         (None, None) => {
-            let message = "there is no recipe or manifest to regenerate these levels from; name one with --recipe";
+            let message =
+                "there is no recipe or sound manifest to regenerate these levels from; name a recipe with --recipe";
             Err(Finding::error(Code::MissingFile, RECIPE, message))
         }
     })

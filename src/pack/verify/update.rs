@@ -5,25 +5,26 @@ use std::path::Path;
 use crate::level::{Checks, Level, LevelFiles, Naming, Part, Record};
 use crate::pack::manifest::{Digests, Manifest};
 use crate::pack::{Approval, Location, Status, batch, ordered::in_order};
-use crate::store::Locked;
+use crate::store::{Locked, same_but_line_ends};
 use crate::{ErrorKind, Kinds, Result};
 
 /// Updates a folder's levels and its manifest, and returns for each level the files that changed.
 pub(super) fn update(
     kinds: &Kinds,
     checks: &Checks,
-    folder: &Path,
+    locked: &Locked,
     levels: &[Naming],
     mut manifest: Option<&mut Manifest>,
 ) -> Result<Vec<Vec<String>>> {
-    let locked = Locked::folder(folder)?;
+    let folder = locked.path();
     let (mut updated, mut manifest_changed) = (Vec::new(), false);
     let work = |naming: &Naming| refreshed(kinds, checks, &Location::new(folder, naming.clone()));
     in_order(levels, work, |naming, found| {
         let mut written = Vec::new();
         if let Some((stored, fresh)) = found {
-            for part in Part::ALL.into_iter().filter(|&part| stored.bytes(part) != fresh.bytes(part)) {
-                let Some(bytes) = fresh.bytes(part) else { continue };
+            for part in Part::ALL {
+                let is_new = |bytes: &&[u8]| !stored.bytes(part).is_some_and(|old| same_but_line_ends(old, bytes));
+                let Some(bytes) = fresh.bytes(part).filter(is_new) else { continue };
                 written.push(name_on_disk(folder, naming.file(part)));
                 written.last().map_or(Ok(()), |name| locked.write(name, bytes))?;
             }
@@ -34,7 +35,7 @@ pub(super) fn update(
         updated.push(written);
         Ok(std::ops::ControlFlow::Continue(()))
     })?;
-    manifest.filter(|_| manifest_changed).map_or(Ok(()), |manifest| manifest.save(&locked))?;
+    manifest.filter(|_| manifest_changed).map_or(Ok(()), |manifest| manifest.save(locked))?;
     Ok(updated)
 }
 
@@ -83,9 +84,9 @@ fn record_in(manifest: &mut Manifest, number: u32, stored: &LevelFiles, fresh: &
     if record.near_win.is_none() {
         entry.result.cause = None;
     }
-    // A start or solution that someone edited keeps its old digests, so that `pack` still leaves it alone.
+    // A level whose JSON someone edited keeps its old digests, so that `pack` still leaves it alone.
     let stored = Digests::of(stored);
-    if [Part::Start, Part::Solution].into_iter().all(|part| stored.agree(&entry.digests, part)) {
+    if [Part::Start, Part::Solution, Part::Definition].into_iter().all(|part| stored.agree(&entry.digests, part)) {
         entry.digests = Digests::of(fresh);
     }
     *entry != before
