@@ -31,7 +31,9 @@ fn levels_are_found_below_by_their_files_and_once_each() {
 fn budgets_on_the_command_line_reach_the_kinds() {
     let scratch = mixed();
     assert_eq!(failures(&scratch, "out --solution-ticks 1").len(), 4);
-    assert_eq!(failures(&scratch, "out --max-states 1")["level-007"], ["gave-up"]);
+    // A short level may be proven by the lower bound alone, with no search to limit.
+    scratch.ok("generate ice --pushes 15 --ship-dir long");
+    assert_eq!(failures(&scratch, "long --max-states 1")["level-001"], ["gave-up"]);
 }
 
 #[test]
