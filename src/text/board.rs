@@ -42,10 +42,38 @@ impl<'a> Row<'a> {
         })
     }
 
+    /// Each word's column, and the separators that come before it.
+    fn gaps(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
+        let mut rest = self.text;
+        self.words().map(move |(column, word)| {
+            let (gap, from_word) = rest.split_at(rest.len() - rest.trim_start_matches(is_separator).len());
+            rest = &from_word[word.len()..];
+            (column, gap)
+        })
+    }
+
     /// The line without separators at either end.
     pub fn trimmed(&self) -> &'a str {
         self.text.trim_matches(is_separator)
     }
+}
+
+/// The line and column after the first spreadsheet cell that was left blank. Passing over one would shift the tiles
+/// beyond it. Doubled tabs are only spacing unless single ones part tiles too, and leading tabs are indentation.
+fn blank_field(rows: &[Row]) -> Option<(usize, usize)> {
+    const MARKS: [char; 2] = [',', ';'];
+    let rows = || rows.iter().filter(|row| row.text.contains([',', ';', '\t']));
+    let margin = rows().next()?.gaps().next()?.1.matches(MARKS).count();
+    let tabs = |gap: &str| gap.matches('\t').count();
+    let has_single_tabs = rows().any(|row| row.gaps().skip(1).any(|(_, gap)| tabs(gap) == 1));
+    rows().find_map(|row| {
+        let follows_blank = |nth: usize, gap: &str| match nth {
+            0 => gap.matches(MARKS).count() != margin,
+            _ => gap.len() > 1 && (gap.matches(MARKS).count() > 1 || has_single_tabs && tabs(gap) > 1),
+        };
+        let (_, (column, _)) = row.gaps().enumerate().find(|&(nth, (_, gap))| follows_blank(nth, gap))?;
+        Some((row.line, column))
+    })
 }
 
 impl Source {
@@ -77,6 +105,11 @@ impl Source {
         let first = rows.first().ok_or_else(|| self.fault("there are no rows of tiles"))?;
         let width = first.tokens(&tile_width).count();
         limits::check_board(width as u64, rows.len() as u64).map_err(|error| error.in_file(&self.name))?;
+        if let Some((line, column)) = blank_field(&rows) {
+            let cause = "a blank field puts this tile out of line; write a symbol for every tile, empty ones too";
+            return Err(self.fault_at(line, column, cause).into());
+        }
+        let may_be_title = rows.get(1).is_some_and(|second| second.tokens(&tile_width).count() != width);
 
         let mut values = Vec::with_capacity(width * rows.len());
         let mut faults = Vec::new();
@@ -89,6 +122,9 @@ impl Source {
                     Err(why) => faults.push(self.fault_at(row.line, column, format!("row {y}, column {found}: {why}"))),
                 }
                 found += 1;
+            }
+            if let Some(fault) = faults.first_mut().filter(|_| y == 0 && may_be_title) {
+                fault.cause += " (if this line is a title, end it with a colon)";
             }
             let surplus = tokens.next();
             if found < width || surplus.is_some() {

@@ -23,12 +23,19 @@ fn a_map_reads_the_same_however_it_was_typed() {
         SQUARE.replace("..", ".").replace("##", "#"),
         SQUARE.replace('\n', "\r\n\r\n   "),
         SQUARE.replace("produces", "Produces").replace(',', ", "),
+        SQUARE.replace("produces", "produces:").replace("needs", "Needs:"),
         format!("{}\n{legend}", board.replace(' ', "")),
     ];
     forms.extend(["\t", ",", ";", "\u{a0}", "  "].map(|separator| SQUARE.replace(' ', separator)));
     for form in forms {
         assert_eq!(read(&form).as_ref(), read(SQUARE).as_ref(), "{form}");
     }
+}
+
+#[test]
+fn a_myco_may_be_spelt_as_in_a_fixture() {
+    let with = |kind: &str| read(&format!("A1 *1\nA1: produces A\n*1: {kind}; needs A")).unwrap();
+    assert_eq!((with("RedMyco"), with("whitemyco")), (with("red-myco"), with("white-myco")));
 }
 
 #[test]
@@ -41,6 +48,7 @@ fn a_faulty_map_names_the_line() {
         ("produces B", "produce B", "level:7:13: `produce` is unexpected; did you mean `produces`?"),
         ("needs A,B,C", "needs A,B,D", "level:9:1: `cell-d` names `D` twice"),
         ("needs A,B,C", "needs A,B,C,E", "more than 4 slots"),
+        (".. .. .. ##", "Level 3: a square\n.. .. .. ##", "level:1:1: the board must come first"),
         ("cell-d", "cell-a", "level:9:1: the cell `cell-a` is listed twice"),
     ] {
         let message = read(&SQUARE.replace(from, to)).unwrap_err().to_string();

@@ -19,6 +19,8 @@ fn a_board_reads_the_same_however_it_was_saved() {
         ".,#,o\no;.;.\n,,\n",
         "\".\",\"#\",\"o\"\no..",
         "\nLevel 3, é #2:\n.#o\no..",
+        ",.,#,o,,\n,o,.,.,,",
+        ".\t\t#\t\to\n\to\t\t.\t\t.",
         "Title:,,\n.,#,o\no,.,.",
     ] {
         assert_eq!(board(text.as_bytes()).unwrap(), clean, "{text:?}");
@@ -42,6 +44,20 @@ fn what_is_ambiguous_gets_file_line_column_and_cause() {
     );
     assert_eq!(fault(b"Title:\n"), "board.txt: there are no rows of tiles");
     assert!(fault(b"..\n.\xe9").starts_with("board.txt:2:2: this is not UTF-8"));
+}
+
+#[test]
+fn a_blank_spreadsheet_cell_never_shifts_its_row() {
+    for (text, place) in [("o,,#\n,o,#", "1:4"), ("o;#;\n;o;#", "2:2"), ("o\t#\t\no\t\t#", "2:4"), ("o,\"\",#", "1:6")]
+    {
+        let fault = board(text.as_bytes()).unwrap_err().to_string();
+        assert!(fault.starts_with(&format!("board.txt:{place}: a blank field")), "{fault}");
+    }
+}
+
+#[test]
+fn a_title_with_no_colon_is_told_to_have_one() {
+    assert!(board(b"First\n..\n..").unwrap_err().to_string().contains("end it with a colon"));
 }
 
 #[test]

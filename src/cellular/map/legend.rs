@@ -35,13 +35,21 @@ pub(super) fn has_keyword(row: &Row) -> bool {
     is_heading(row) || row.words().any(|(_, word)| keyword(word).is_some())
 }
 
+/// `needs:` and a fixture's `RedMyco` count too, or they would pass for the cell's id.
 fn keyword(word: &str) -> Option<&'static str> {
-    KEYWORDS.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(word))
+    let word = word.strip_suffix(':').unwrap_or(word);
+    let mut spellings =
+        KEYWORDS.into_iter().zip(KEYWORDS).chain([("RedMyco", "red-myco"), ("WhiteMyco", "white-myco")]);
+    spellings.find(|(spelling, _)| spelling.eq_ignore_ascii_case(word)).map(|(_, keyword)| keyword)
 }
 
 impl<'a> Legend<'a> {
     /// The legend below a board; empty if there is none.
     pub fn read(source: &'a Source) -> Result<Legend<'a>> {
+        if let Some(first) = source.rows().next().filter(begins) {
+            let cause = "the board must come first, above its legend; a title must end in a colon";
+            return Err(source.fault_at(first.line, 1, cause).into());
+        }
         let rows = source.rows().skip_while(|row| !begins(row)).filter(|row| !is_heading(row));
         let rows: Vec<Row> = rows.take(limits::CELLS as usize + 1).collect();
         limits::check("the number of cells", rows.len() as u64, limits::CELLS).map_err(|e| e.in_file(source.name()))?;
