@@ -160,7 +160,16 @@ impl Audit<'_> {
 
 pub(super) fn refresh(stored: &LevelFiles, checks: &Checks) -> Result<Option<LevelFiles>> {
     let (start_source, solution_source) = (stored.source(Part::Start)?, stored.source(Part::Solution)?);
-    let (start, solution) = (Fixture::read(&start_source)?.value, Fixture::read(&solution_source)?.value);
+    let (start, solution) = (Fixture::read(&start_source)?, Fixture::read(&solution_source)?);
+    let mut files = stored.clone();
+    for (part, source, parsed) in [(Part::Start, &start_source, &start), (Part::Solution, &solution_source, &solution)]
+    {
+        // Normalising would write the default beside a misspelt key, which would end the warning about it.
+        if parsed.warnings.is_empty() || parsed.leniency.is_some() {
+            files.set(part, files::normalised(source, &parsed.value)?);
+        }
+    }
+    let (start, solution) = (start.value, solution.value);
     // A definition that does not parse may hold something worth keeping, so only an absent one is made anew.
     let definition_source = stored.has(Part::Definition).then(|| stored.source(Part::Definition)).transpose()?;
     let old = definition_source.as_ref().map(read_definition).transpose()?.map(|parsed| parsed.value);
@@ -179,9 +188,6 @@ pub(super) fn refresh(stored: &LevelFiles, checks: &Checks) -> Result<Option<Lev
     });
     record.near_win = None;
 
-    let mut files = stored.clone();
-    files.set(Part::Start, files::normalised(&start_source, &start)?);
-    files.set(Part::Solution, files::normalised(&solution_source, &solution)?);
     files::derive_files(&mut files, &mut definition, &mut record, [&start, &solution], &proof);
     let text = definition_source
         .map_or_else(|| json::write(&definition), |old| json::rewrite(&old, &definition, &["nearWin"]))?;

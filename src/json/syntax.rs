@@ -11,7 +11,8 @@ use crate::{Error, ErrorKind, Fault, Result, limits};
 pub(super) fn parse(source: &Source) -> Result<(Value<'_>, Option<Fault>)> {
     check_size(source)?;
     let (root, leniency) = match tree(source, false) {
-        Ok(root) => (root, (!source.is_plain_utf8()).then(|| source.fault("it has a byte-order mark or is UTF-16"))),
+        Ok(root) if source.is_plain_utf8() => (root, stray_character(source)),
+        Ok(root) => (root, Some(source.fault("it has a byte-order mark or is UTF-16"))),
         Err(strict) => {
             let leniency = Fault { cause: "it has a comment or a trailing comma".into(), ..strict };
             (tree(source, true)?, Some(leniency))
@@ -19,6 +20,14 @@ pub(super) fn parse(source: &Source) -> Result<(Value<'_>, Option<Fault>)> {
     };
     check_keys(source, &root)?;
     Ok((root, leniency))
+}
+
+/// Even the strict tree takes any Unicode space between tokens, and a raw tab or line end in a string. JSON does not.
+fn stray_character(source: &Source) -> Option<Fault> {
+    let error = serde_json::from_str::<serde::de::IgnoredAny>(source.text()).err()?;
+    let lines_before = source.text().split_inclusive('\n').take(error.line().saturating_sub(1));
+    let offset = lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    Some(source.fault_at_offset(offset, "it has a control character, or an unusual space outside quotes"))
 }
 
 fn tree(source: &Source, lenient: bool) -> std::result::Result<Value<'_>, Fault> {

@@ -127,3 +127,20 @@ fn updating_makes_a_start_loadable_and_keeps_its_authors_keys() {
     scratch.ok("verify p --update");
     assert_eq!(scratch.tree("p"), updated);
 }
+
+#[test]
+fn a_start_pasted_with_no_break_spaces_is_not_loadable() {
+    let scratch = level();
+    scratch.write("p/level-007.json", fixture(START).replace("  ", "\u{a0}"));
+    scratch.exits(1, "verify p").says("not-game-loadable").says("line 2, column 1");
+    scratch.ok("verify p --update");
+    assert_eq!(scratch.read("p/level-007.json"), fixture(START));
+}
+
+#[test]
+fn updating_does_not_hide_a_misspelt_key() {
+    let scratch = level();
+    scratch.write("p/level-007.json", fixture(START).replace("glowTtlTicks", "glowTtlTick"));
+    scratch.run("verify p --update");
+    assert_eq!(codes(&scratch), ["misspelt-key"]);
+}

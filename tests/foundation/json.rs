@@ -27,6 +27,8 @@ fn lenient_forms_read_like_the_clean_file_and_are_noticed() {
         (r#"{"tileCount": 3, "mood": "VeryGlad"}"#, true),
         (r#"{"tileCount": 3.0, "mood": "VeryGlad", "names": null, "notes": [1]}"#, true),
         (r#"{"tileCount": "3", "mood": "VeryGlad"}"#, true),
+        ("{\"tileCount\":\u{a0}3, \"mood\": \"VeryGlad\"}", false),
+        ("{\"tileCount\": 3, \"mood\": \"VeryGlad\", \"notes\": \"two\nlines\"}", false),
         (r#"{"TILECOUNT": 3, "mood": "VeryGlad"}"#, false),
         (r#"{"tileCount": 3, "mood": "veryglad"}"#, false),
         (r#"{"tileCount": 3, "mood": "VeryGlad", "names": [],}"#, false),
