@@ -86,14 +86,19 @@ struct WinFile {
 impl Fixture {
     /// Reads the game's JSON, or an ASCII map with its legend, which takes the shipping settings.
     pub fn read(source: &Source) -> Result<Parsed<Fixture>> {
-        if !json::is_json(source) {
+        if source.text().trim().is_empty() {
+            return Err(source.fault("the file is empty").into());
+        } else if !json::is_json(source) {
             let leniency = Some(source.fault("it is an ASCII map, not JSON"));
             return Ok(Parsed { leniency, ..Parsed::clean(map::read(source)?) });
         }
         let parsed = json::read_checked(source, |file: FixtureFile, faults| {
             file.check_limits().map(|()| file.into_fixture(faults))
-        })?;
-        parsed.transpose().map_err(|error| error.in_file(source.name()))
+        });
+        if parsed.is_err() && json::mentions_key(source, "solutionLayout") && !json::mentions_key(source, "grid") {
+            return Err(source.fault("this is a level's definition; give its start or its solution instead").into());
+        }
+        parsed?.transpose().map_err(|error| error.in_file(source.name()))
     }
 
     /// The JSON that the game loads.

@@ -18,10 +18,8 @@ pub struct Drag {
     /// The cell's id.
     pub cell_id: String,
     /// The tile's column.
-    #[serde(default)]
     pub x: i32,
     /// The tile's row.
-    #[serde(default)]
     pub y: i32,
 }
 
@@ -33,7 +31,9 @@ impl Drag {
             moves: Vec<Drag>,
         }
 
-        if source.text().trim_start().starts_with('{') {
+        let text = source.text().trim_start();
+        let after_comment = text.starts_with('/') && json::mentions_key(source, "moves");
+        if text.starts_with('{') || after_comment {
             return Ok(json::read::<Solved>(source)?.map(|solved| solved.moves));
         }
         json::read(source)

@@ -38,9 +38,38 @@ fn a_loss_is_a_clean_no_unless_it_is_traced() {
 #[test]
 fn moves_are_made_first_or_refused_with_their_file() {
     let scratch = scratch();
-    scratch.write("good.json", r#"[{"cellId": "b", "x": 1}]"#).write("bad.json", r#"[{"cellId": "b"}]"#);
+    scratch
+        .write("good.json", r#"[{"cellId": "b", "x": 1, "y": 0}]"#)
+        .write("bad.json", r#"[{"cellId": "b", "x": 0, "y": 0}]"#);
     scratch.ok("sim apart.json --moves good.json");
     scratch.exits(2, "sim apart.json --moves bad.json").says("bad.json: move 1").says("`a` stands there");
+}
+
+#[test]
+fn a_drag_needs_both_coordinates() {
+    for drag in [r#"[{"cellId": "b", "x": 1}]"#, r#"[{"cellId": "b", "x": 1, "y": null}]"#] {
+        scratch()
+            .write("moves.json", drag)
+            .exits(2, "sim apart.json --moves moves.json")
+            .says("moves.json:1:2")
+            .says("`y`");
+    }
+}
+
+#[test]
+fn both_shapes_of_a_moves_file_may_begin_with_a_comment() {
+    let list = r#"[{"cellId": "b", "x": 1, "y": 0}]"#;
+    for text in [format!("// mine\n{list}"), format!("/* mine */ {{\"moves\": {list}}}")] {
+        scratch().write("moves.json", text).ok("sim apart.json --moves moves.json");
+    }
+}
+
+#[test]
+fn a_file_that_is_no_fixture_is_called_what_it_is() {
+    let scratch = scratch();
+    scratch.write("empty.json", "\n").exits(2, "sim empty.json").says("the file is empty");
+    scratch.write("level.json", r#"{"resources": ["A"], "cells": [{"id": "a"}], "solutionLayout": {}}"#);
+    scratch.exits(2, "explain level.json").says("a level's definition");
 }
 
 #[test]
@@ -90,6 +119,7 @@ fn a_script_stops_at_a_refused_command_and_names_its_line() {
     let run = scratch.exits(2, "sim pair.json --debug --commands steps.txt");
     run.says("tick 2: 2 of 2 glowing").says("steps.txt:4:1").says("did you mean `tick`?");
     assert!(!run.stdout.contains("score"));
+    scratch.exits(2, "sim pair.json --commands 'tick;  tik'").says("--commands:1:8");
 }
 
 #[test]

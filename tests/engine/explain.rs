@@ -140,6 +140,14 @@ fn terms_of_the_win_that_cannot_be_met() {
 }
 
 #[test]
+fn a_run_that_ends_before_the_circuit_fills_says_so() {
+    let square = Scratch::new()
+        .write("square.txt", include_str!("../../docs/samples/square.txt"))
+        .run("explain square.txt --ticks 2");
+    square.says("too-brief").says("it wins at tick 6");
+}
+
+#[test]
 fn a_design_is_judged_as_played_unless_asked_otherwise() {
     let stocked = with(&design(&["AB BAZ"]), "/cells/1/slots/2/quantity", 50);
     let (played, loaded) = (explained(&stocked, ""), explained(&stocked, "--as-loaded"));

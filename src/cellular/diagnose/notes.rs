@@ -8,6 +8,7 @@ use super::ledger::Ledger;
 use super::report::{Note, Topic, counted, listed};
 use super::run::{Run, reacts};
 use crate::cellular::Role;
+use crate::cellular::judge::DEFAULT_TICKS;
 use crate::cellular::sim::{Entry, Hop, Sim};
 
 pub(super) fn all(run: &Run, ledger: &Ledger, cases: &[Case], entry: Entry) -> Vec<Note> {
@@ -15,6 +16,7 @@ pub(super) fn all(run: &Run, ledger: &Ledger, cases: &[Case], entry: Entry) -> V
     let is_lost = run.end.won_at().is_none();
     if is_lost {
         notes.unmet_terms();
+        notes.too_brief();
         notes.split_circuit();
     }
     if is_lost || !cases.is_empty() {
@@ -60,10 +62,24 @@ impl Notes<'_> {
             let message = format!("{} must change hands, but {how}", run.name(resource));
             self.add(Topic::NotTraded, &run.producers[resource], Some(resource), message);
         }
+    }
+
+    /// A short run can end while the circuit still fills, and then what its cells lack is no fault of the design.
+    fn too_brief(&mut self) {
+        let (run, fixture) = (self.run, self.run.fixture);
         if run.end.alive_streak() > 0 {
             let (streak, duration) = (counted(run.end.alive_streak(), "tick"), fixture.engine.duration);
             let message = format!("the circuit has been alive for {streak} at the end, and needs {duration} in a row");
             self.add(Topic::TooBrief, &[], None, message);
+        } else if run.end.clock() < DEFAULT_TICKS
+            && let Some(tick) = run.end.clone().run_until_won(DEFAULT_TICKS)
+        {
+            self.add(
+                Topic::TooBrief,
+                &[],
+                None,
+                format!("the run ends too soon: left to go on, it wins at tick {tick}"),
+            );
         }
     }
 

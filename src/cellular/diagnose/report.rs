@@ -99,7 +99,7 @@ pub enum Topic {
     NeverGlows,
     /// No cell is required, and then the game never declares a win.
     NoRequiredCells,
-    /// The circuit is alive at the end, but not yet for long enough.
+    /// The run ends too soon: the circuit is alive, but not yet for long enough, or it would win by tick 200.
     TooBrief,
     /// It wins as loaded and not as played, or the other way about.
     DependsOnEntry,

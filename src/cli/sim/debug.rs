@@ -38,7 +38,8 @@ fn follow(stepper: &mut Stepper, script: &Source) -> Result<Answer> {
     for (number, line) in (1..).zip(script.text().lines()).filter(|(_, line)| !line.trim().starts_with('#')) {
         let mut column = 1;
         for command in line.split(';') {
-            let refused = |error: Error| Error::from(script.fault_at(number, column, error.to_string()));
+            let indent = command.chars().take_while(|character| character.is_whitespace()).count();
+            let refused = |error: Error| Error::from(script.fault_at(number, column + indent, error.to_string()));
             let Some(answer) = stepper.execute(command).map_err(refused)? else { return Ok(Answer::Yes) };
             if !answer.is_empty() && !output::print_while_read(format_args!("> {}\n{answer}", command.trim()))? {
                 return Ok(Answer::Yes);
