@@ -32,8 +32,8 @@ pub const CANDIDATES: u64 = 10_000_000;
 /// Bytes that one ice search may hold, whatever `--max-states` says, so that it gives up before the machine swaps.
 pub const SOLVER_BYTES: u64 = 4 << 30;
 
-/// Turns that the bot plays in one arcade game, so that the saved game stays under [`FILE_BYTES`].
-pub const ARCADE_TURNS: u64 = 1_000_000;
+/// Turns that the bot plays in one arcade game, and in a saved one: a move is four of [`JSON_VALUES`].
+pub const ARCADE_TURNS: u64 = 400_000;
 
 /// Worker threads. More than a machine has cores only costs stacks.
 pub const THREADS: u64 = 1024;

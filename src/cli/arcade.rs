@@ -11,6 +11,7 @@ use levelsmith::{limits, store};
 use super::output::{self, Answer, Format};
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("bot").args(["autoplay", "games"]).multiple(true))]
 pub struct Args {
     /// The seed of the deals; a series of games takes the seeds from this one on
     #[arg(long, visible_alias = "level-seed", default_value_t = 1000)]
@@ -37,11 +38,11 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     games: Option<u64>,
     /// The most turns that a bot plays in a game
-    #[arg(long, value_name = "N", default_value_t = 200)]
+    #[arg(long, value_name = "N", default_value_t = 200, requires = "bot")]
     #[arg(value_parser = clap::value_parser!(u64).range(..=limits::ARCADE_TURNS))]
     max_turns: u64,
     /// How a bot chooses its moves
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, requires = "bot")]
     strategy: Strategy,
     /// The form of the result
     #[arg(long, value_enum, default_value_t)]

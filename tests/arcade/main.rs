@@ -125,3 +125,18 @@ fn impossible_rules_are_refused() {
         Scratch::new().exits(2, &format!("arcade --autoplay {rules}"));
     }
 }
+
+#[test]
+fn a_bots_flags_need_a_bot() {
+    for flag in ["--max-turns 5", "--strategy random"] {
+        Scratch::new().exits(2, &format!("arcade --replay game.json {flag}")).says("--autoplay");
+    }
+}
+
+#[test]
+fn the_longest_game_that_can_be_saved_can_be_read() {
+    let moves = vec![r#"{"hand": 0, "x": 0, "y": 0}"#; levelsmith::limits::ARCADE_TURNS as usize].join(",");
+    let scratch = Scratch::new();
+    scratch.write("game.json", format!(r#"{{"formatVersion": 1, "seed": 1, "moves": [{moves}]}}"#));
+    scratch.exits(2, "arcade --replay game.json").says("move 2 is illegal");
+}

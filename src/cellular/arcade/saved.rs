@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Game, Options, Placement};
-use crate::Result;
 use crate::json::{self, Parsed};
 use crate::level::{self, FORMAT_VERSION, GENERATOR};
 use crate::text::Source;
+use crate::{Result, limits};
 
 /// A saved arcade game.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -24,8 +24,9 @@ struct SavedGame {
 }
 
 impl Game {
-    /// The game as JSON.
+    /// The game as JSON. One that is too long to be read back is refused.
     pub fn to_json(&self) -> Result<String> {
+        limits::check("the number of turns to save", self.moves.len() as u64, limits::ARCADE_TURNS)?;
         let (seed, options, moves) = (self.seed, self.options.clone(), self.moves.clone());
         json::write(&SavedGame { format_version: FORMAT_VERSION, generator: GENERATOR.into(), seed, options, moves })
     }
