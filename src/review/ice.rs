@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::desk::check_work;
+use super::keep;
 use super::levels::Origin;
 use crate::grid::Tile;
 use crate::ice::{self, Board, Player, Position, Problem, Push, Puzzle, RepairOptions, Slide, Solver, Verdict};
 use crate::level::Level;
 use crate::text::Source;
-use crate::{Error, Result};
+use crate::{Error, Result, json};
 
 /// States in the search after each push: a fraction of a second, and enough for any board that we generate unasked.
 const QUICK_STATES: u64 = 400_000;
@@ -95,6 +96,13 @@ impl Frame {
     }
 }
 
+/// Whether a file is in one of Aycblok's formats, which hold more than a board.
+pub(super) fn is_aycblok(source: &Source) -> bool {
+    let is_xml = keep::split_title(source).1.trim_start().starts_with('<');
+    let mentions = |key| json::mentions_key(source, key);
+    is_xml || mentions("PushBlockPositions") || mentions("Tiles") && mentions("Array")
+}
+
 fn tiles(board: &Board) -> u64 {
     board.ground().values().len() as u64
 }
@@ -167,9 +175,16 @@ impl Draft {
         check_size(&puzzle.board).map(|()| puzzle)
     }
 
-    pub fn text(&self, as_json: bool) -> Result<String> {
+    /// The board in the form of an older file, or as JSON if a drawn board cannot say all of it.
+    pub fn text(&self, like: &Source) -> Result<String> {
         let puzzle = self.puzzle()?;
-        if as_json { puzzle.start_json() } else { Ok(puzzle.board.to_string()) }
+        if is_aycblok(like) {
+            puzzle.start_json()
+        } else if json::is_json(like) || puzzle.player != Player::Walk {
+            keep::further_keys(like, &puzzle.start_json()?)
+        } else {
+            Ok(keep::spacing(like, &puzzle.board.to_string()))
+        }
     }
 
     /// The whole level, if a search with the usual budget proves its fewest pushes.

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::desk::{Desk, handle};
 use super::drawing::Drawing;
 use super::overview::Card;
-use super::shelf::{self, Entry, Item, Shelf};
-use super::{cellular, dungeon, ice};
+use super::shelf::{Entry, Item, Shelf};
+use super::{cellular, dungeon, ice, keep};
 use crate::level::{Kind, Level, LevelFiles, Options, Part, Record, Request};
 use crate::pack::{self, Decision};
 use crate::text::Source;
@@ -79,11 +79,31 @@ impl Draft {
 
     /// The design as one file, JSON or drawn as `like` is.
     fn text(&self, like: &Source) -> Result<String> {
-        match self {
+        let text = match self {
             Draft::Cellular(draft) => draft.text(),
-            Draft::Ice(draft) => draft.text(json::is_json(like)),
+            Draft::Ice(draft) => draft.text(like),
             Draft::Dungeon(draft) => draft.text(json::is_json(like)),
+        };
+        Ok(keep::line_ends(like, text?))
+    }
+
+    /// The level that takes the place of a stored one, with the keys that were added to its files.
+    fn level_over(&self, origin: &Origin) -> Result<Level> {
+        let mut level = self.level(origin)?;
+        for part in [Part::Start, Part::Solution, Part::Definition] {
+            if let Ok(old) = origin.files.source(part) {
+                level.files.set(part, keep::further_keys(&old, level.files.source(part)?.verbatim())?);
+            }
         }
+        Ok(level)
+    }
+
+    /// The text that takes the place of a file by itself.
+    fn text_over(&self, old: &Source) -> Result<String> {
+        if matches!(self, Draft::Dungeon(_)) {
+            return Err(keep::refusal("a preview is a new map, and nothing could make this file's own again"));
+        }
+        self.text(old)
     }
 }
 
@@ -175,9 +195,10 @@ impl Levels {
 
     pub fn open(&self, key: &str, detail: cellular::Detail) -> Result<Opened> {
         let entry = self.shelf.find(key)?;
+        // First, so that a change made while the rest is read shows as one.
+        let stamp = entry.item.stamp().unwrap_or_default();
         let card = self.card(&entry).ok_or_else(|| Error::input(format!("`{key}` is not a level of a known kind")))?;
         let files = entry.item.read();
-        let stamp = files.as_ref().map(shelf::stamp).unwrap_or_default();
         let view = files.and_then(|files| self.origin(&entry, files)).and_then(|(kind, origin)| match kind.name() {
             "cellular" => Ok(View::Cellular(cellular::open(&origin, detail)?.into())),
             "ice" => Ok(View::Ice(ice::open(&origin)?.into())),
@@ -204,15 +225,18 @@ impl Levels {
         let entry = self.shelf.find(&saving.key)?;
         let warnings = self.shelf.change(&entry, &saving.stamp, || {
             let (_, origin) = self.origin(&entry, entry.item.read()?)?;
+            check_replaceable(&origin)?;
             match &entry.item {
                 Item::Level(location) => {
                     self.shelf.confine(&[location.folder.join("manifest.json")])?;
-                    let level = saving.draft.level(&origin)?;
+                    let level = saving.draft.level_over(&origin)?;
                     pack::replace(location, &level).map(|()| level.warnings)
                 }
                 Item::File(path) => {
-                    let text = saving.draft.text(&origin.start)?;
-                    check_form(&origin, &Source::new("", text.as_str()))?;
+                    let text = saving.draft.text_over(&origin.start)?;
+                    if json::is_json(&origin.start) != json::is_json(&Source::new("", text.as_str())) {
+                        return Err(keep::refusal("a drawn board cannot hold all of this design"));
+                    }
                     store::write(path, text.as_bytes()).map(|()| Vec::new())
                 }
             }
@@ -243,12 +267,12 @@ impl Levels {
     }
 }
 
-/// Refuses to put one of our files in the place of one in another program's format.
-fn check_form(origin: &Origin, new: &Source) -> Result<()> {
+/// Refuses to put our files in the place of another program's, or of ones with comments.
+fn check_replaceable(origin: &Origin) -> Result<()> {
     let was_converted = origin.files.source(Part::Start).map_or(true, |stored| stored.text() != origin.start.text());
-    let is_aycblok = origin.start.text().contains("PushBlockPositions");
-    if was_converted || is_aycblok || json::is_json(&origin.start) != json::is_json(new) {
-        return Err(Error::options("the page does not write this file's format; save a copy"));
+    if was_converted || ice::is_aycblok(&origin.start) {
+        return Err(keep::refusal("the page does not write this file's format"));
     }
-    Ok(())
+    keep::check_no_comment(&origin.start)?;
+    Part::ALL.into_iter().flat_map(|part| origin.files.source(part)).try_for_each(|old| keep::check_no_comment(&old))
 }

@@ -12,6 +12,7 @@ mod drawing;
 mod dungeon;
 mod guard;
 mod ice;
+mod keep;
 mod levels;
 mod overview;
 mod report;

@@ -77,6 +77,14 @@ impl Item {
         }
     }
 
+    /// Tells whether its files, and the decision on it, are still as they were when the page opened it.
+    pub fn stamp(&self) -> Result<String> {
+        let files = self.read()?;
+        let decision = self.location().and_then(|at| text::read_bytes(&at.folder.join(at.approval_file())).ok());
+        let parts = Part::ALL.map(|part| files.bytes(part).unwrap_or_default());
+        Ok(Fingerprint::of(parts.into_iter().chain([decision.as_deref().unwrap_or_default()])).to_string())
+    }
+
     /// Every path that reading or writing it may touch.
     pub fn paths(&self) -> Vec<PathBuf> {
         match self {
@@ -90,11 +98,6 @@ impl Item {
             }
         }
     }
-}
-
-/// Tells whether files are still as they were when the page opened them.
-pub(super) fn stamp(files: &LevelFiles) -> String {
-    Fingerprint::of(Part::ALL.map(|part| files.bytes(part).unwrap_or_default())).to_string()
 }
 
 impl Shelf {
@@ -219,7 +222,7 @@ impl Shelf {
     /// Makes a change to an item, unless its files are no longer those that were stamped.
     pub fn change<T>(&self, entry: &Entry, stamped: &str, change: impl FnOnce() -> Result<T>) -> Result<T> {
         let _writing = lock(&self.writing);
-        if !entry.item.read().is_ok_and(|files| stamp(&files) == stamped) {
+        if !entry.item.stamp().is_ok_and(|stamp| stamp == stamped) {
             let cause =
                 format!("{} has changed on disk since it was opened; save a copy, or open it again", entry.name);
             return Err(Error::new(ErrorKind::Conflict, cause));

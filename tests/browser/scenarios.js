@@ -63,6 +63,9 @@ export async function keyboard(user) {
   await user.see("map-copy", "h1");
   await user.press("?");
   await user.look("keys");
+  await user.press("Escape");
+  await user.page.getByRole("link", { name: "work" }).click();
+  await user.see("drafts1", ".figures");
 }
 
 /** @type {Scenario} */

@@ -66,7 +66,7 @@ fn a_map_saved_in_place_stays_a_map_and_a_copy_of_it_gets_a_start() {
     let opened = served.open("map.txt");
     let view = served.edit(&opened["cellular"], drag(3, 1, 1));
     served.call("save", saving(&opened, json!({ "cellular": view["draft"] })));
-    assert!(scratch.read("work/map.txt").starts_with("A1 B1 .. ..\nC1 D1 .. ..\n"));
+    assert!(scratch.read("work/map.txt").starts_with("A1 B1 .. ..\r\nC1 D1 .. ..\r\n"));
     let opened = served.open("map.txt");
     assert!(wins(&opened["cellular"]));
     served.call("copy", saving(&opened, json!({ "cellular": opened["cellular"]["draft"] })));
@@ -120,14 +120,16 @@ fn an_approval_lets_a_near_win_ship_until_it_is_edited() {
     let scratch = samples::pack();
     let served = Served::start(scratch.command("review pack"));
     served.spoil("level-002");
-    let opened = served.open("level-002");
-    let deciding = |decision: &str, reason: &str| json!({ "key": "level-002", "stamp": opened["stamp"], "decision": decision, "by": "Ada", "reason": reason });
+    let deciding = |decision: &str, reason: &str| json!({ "key": "level-002", "stamp": served.open("level-002")["stamp"], "decision": decision, "by": "Ada", "reason": reason });
     served.post("decide", deciding("approved", " ")).refuses(400, "reason");
+    let unaware = deciding("approved", "in another tab");
     served.call("decide", deciding("rejected", ""));
+    served.post("decide", unaware).refuses(409, "changed on disk");
     scratch.exits(1, "verify pack").says("Ada rejected");
     served.call("decide", deciding("approved", "a lesson in starving"));
     scratch.ok("verify pack");
 
+    let opened = served.open("level-002");
     let view = served
         .edit(&opened["cellular"], json!({ "drag": { "cell": 1, "to": opened["cellular"]["draft"]["layout"][2] } }));
     served.call("save", saving(&opened, json!({ "cellular": view["draft"] })));

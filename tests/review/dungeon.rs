@@ -25,6 +25,14 @@ fn a_saved_preview_is_what_generate_makes() {
 }
 
 #[test]
+fn a_shipped_dungeon_can_be_watched_being_made() {
+    let scratch = crate::common::Scratch::new();
+    let mut command = scratch.command("review");
+    command.arg(crate::common::repository("levels/dungeon"));
+    assert!(Served::start(command).open("level-003")["dungeon"]["view"]["making"].is_object());
+}
+
+#[test]
 fn a_drawn_map_shows_what_parts_its_ends_and_bad_options_are_named() {
     let (_scratch, served) = reviewing("cave.txt", "#####\n#S#E#\n#####\n");
     let view = &served.open("cave.txt")["dungeon"]["view"];

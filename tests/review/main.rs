@@ -7,6 +7,7 @@ mod client;
 mod common;
 mod dungeon;
 mod ice;
+mod keeping;
 mod report;
 mod safety;
 mod samples;

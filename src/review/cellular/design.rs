@@ -1,6 +1,6 @@
 //! A Cellular design on the page: a start and a solution's layout, the edits to them, and the level that they make.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,10 +13,11 @@ use crate::cellular::{Fixture, Role, Slot};
 use crate::grid::{self, Tile};
 use crate::level::{Level, Part};
 use crate::review::desk::check_work;
+use crate::review::keep;
 use crate::review::levels::Origin;
 use crate::search::Figures;
 use crate::seed::Stream;
-use crate::text::Source;
+use crate::text::{self, Source};
 use crate::{Error, Result, json};
 
 /// Cells on the page: past this, none could be told from the next.
@@ -111,7 +112,11 @@ impl Design {
 
     /// The same file with another fixture in it. A map stays a map, and JSON keeps the keys that its author added.
     fn rewritten(&self, fixture: &Fixture) -> Result<String> {
-        if json::is_json(&self.source) { files::normalised(&self.source, fixture) } else { Ok(fixture.to_map()) }
+        if json::is_json(&self.source) {
+            files::normalised(&self.source, fixture)
+        } else {
+            Ok(redrawn(&self.source, fixture))
+        }
     }
 
     /// The design with another start and layout, checked as if it had been read.
@@ -119,9 +124,6 @@ impl Design {
         let text = if *start == self.start { self.source.verbatim().to_string() } else { self.rewritten(start)? };
         let source = Source::new("the design", text);
         let reread = Fixture::read(&source)?.value;
-        // A map lists its cells in an order of its own.
-        let tile_of = |id: &str| start.cell_index(id).and_then(|cell| layout.get(cell).copied());
-        let layout = reread.cells().iter().filter_map(|cell| tile_of(&cell.id)).collect();
         Design::new(source, reread, layout, self.ticks)
     }
 
@@ -139,6 +141,20 @@ impl Design {
         }
         self.with(&start, layout)
     }
+}
+
+/// A map with the old one's title and order of cells, which decides ties in a run; and with its tokens too, if they
+/// are of one width.
+fn redrawn(old: &Source, fixture: &Fixture) -> String {
+    let (usual_map, usual) = (fixture.to_map(), fixture.tokens());
+    let lines: BTreeMap<&str, &str> = usual_map.lines().filter_map(|line| line.split_once(':')).collect();
+    let heads = old.rows().filter_map(|row| Some(row.text.split_once(':')?.0.trim_matches(text::is_separator)));
+    let own: Vec<String> = heads.filter(|head| !head.eq_ignore_ascii_case("legend")).map(String::from).collect();
+    let is_even = own.len() == usual.len() && own.iter().all(|token| token.is_ascii() && token.len() == own[0].len());
+    let tokens = if is_even { &own } else { &usual };
+    let line = |(token, usual): (&String, &String)| Some(format!("{token}:{}\n", lines.get(usual.as_str())?));
+    let legend: String = tokens.iter().zip(&usual).filter_map(line).collect();
+    format!("{}{}\nLegend:\n{legend}", keep::split_title(old).0, fixture.map_rows(tokens))
 }
 
 fn no_such_cell() -> Error {

@@ -122,7 +122,9 @@ export class LevelView {
     ];
     const saving = [
       button("Save a copy", () => this.copy(), { disabled: this.editor?.canBeWritten?.() === false }),
-      button("Save", () => this.save(), { class: "primary", disabled: !isEdited }),
+      // A preview is a new map, which must not replace one that was drawn by hand.
+      !(card.loose && this.opened.dungeon) &&
+        button("Save", () => this.save(), { class: "primary", disabled: !isEdited }),
     ];
     const state = isEdited ? chip("plain", "Unsaved changes") : standingChip(card);
     fill(this.actions, state, ...(live && loses ? deciding : []), ...(live && this.editor ? saving : []));

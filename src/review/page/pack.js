@@ -150,11 +150,17 @@ export function packView(overview) {
   show("all");
   const queue = queueOf(cards);
   const passing = cards.filter((card) => card.ok && !card.loose).length;
+  /** @type {[string, number][]} */
+  const rarer = [
+    ["rejected", cards.filter((card) => card.standing === "rejected").length],
+    ["drafts", cards.filter((card) => card.ok && card.loose).length],
+  ];
   const totals = figures([
     ["levels", cards.length],
     ["pass", passing],
     ["pending", queue.length],
     ["fail", cards.filter(fails).length],
+    ...rarer.filter(([, count]) => count > 0),
   ]);
   return [
     el(
