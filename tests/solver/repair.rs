@@ -60,6 +60,17 @@ fn needs_change_only_when_allowed_and_within_the_rules() {
 }
 
 #[test]
+fn a_solution_map_is_judged_under_its_own_levels_settings() {
+    let scratch = Scratch::new();
+    scratch.ok("generate cellular --level 2 --win-duration-ticks 60 --save-dir one --ship-dir pack");
+    let played = scratch.ok("repair one/solution-fixture.json --format json").json();
+    assert!(played["wonAtTick"].as_u64().unwrap() >= 60);
+    for file in ["one/solution-map.txt", "pack/level-002-solution.txt"] {
+        assert_eq!(scratch.ok(&format!("repair {file} --format json")).says("played from").json(), played);
+    }
+}
+
+#[test]
 fn a_solution_file_is_played_from_its_own_start() {
     let scratch = Scratch::new();
     scratch.ok("generate cellular --level 8 --progression myco --save-dir made");

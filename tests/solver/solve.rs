@@ -77,6 +77,18 @@ fn a_stale_hint_is_mended() {
 }
 
 #[test]
+fn drags_that_cannot_be_played_are_a_hint_too() {
+    let scratch = generated("--level 40");
+    let first = scratch.ok("solve start.json --hint made/solution-fixture.json --format json");
+    scratch.write("drags.json", &first.stdout);
+    scratch.edit_json("drags.json", |result| {
+        result["moves"].as_array_mut().unwrap().insert(0, json!({"cellId": "removed", "x": 0, "y": 0}));
+    });
+    let second = scratch.ok("solve start.json --hint drags.json --format json");
+    assert_eq!(second.says("drags.json: move 1").stdout, first.stdout);
+}
+
+#[test]
 fn rocks_and_vast_boards_are_no_obstacle() {
     let scratch = Scratch::new();
     let walled = ["A1 ## .. ## B1", "## ## ## ## ##", "C1 ## .. ## D1", "## ## ## ## ##", ".. .. .. .. ##"];
@@ -108,6 +120,7 @@ fn a_win_that_cannot_be_live_says_so() {
     scratch.exits(1, "solve pair.json").says("none wins within 200 ticks");
     let run = scratch.ok("solve pair.json --solution-ticks 300 --format json");
     assert_eq!(run.says("is not live").json()["live"], false);
+    scratch.ok("solve pair.json --solution-ticks 300").says("is robust but not live");
 }
 
 #[test]

@@ -34,9 +34,13 @@ impl Hint {
         let places = if has_key("solutionLayout") {
             json::read::<Definition>(source)?.map(|definition| definition.solution_layout.cells)
         } else if has_key("cellId") || has_key("moves") {
-            let drags = Drag::read_all(source)?;
-            let played = start.play(&drags.value).map_err(|error| error.in_file(source.name()))?;
-            return Ok(drags.map(|_| Hint { layout: played.layout }));
+            let mut drags = Drag::read_all(source)?;
+            match start.play(&drags.value) {
+                Ok(played) => return Ok(drags.map(|_| Hint { layout: played.layout })),
+                // Drags that can no longer be played still say where each cell was to end up.
+                Err(error) => drags.warnings.push(source.fault(error.to_string())),
+            }
+            drags
         } else {
             let place = |cell: crate::cellular::Cell| Drag { cell_id: cell.id, x: cell.tile.x, y: cell.tile.y };
             Fixture::read(source)?.map(|solution| solution.cells.into_iter().map(place).collect())
@@ -71,8 +75,12 @@ fn wishes(start: &Fixture, places: &[Drag]) -> Vec<Option<Tile>> {
     wishes
 }
 
+/// A cell without a wish stays where it stands if that tile is free, and else takes the first that is.
 fn completed(start: &Fixture, wishes: &[Option<Tile>]) -> Vec<Tile> {
-    let taken: FxHashSet<Tile> = wishes.iter().flatten().copied().collect();
+    let mut taken: FxHashSet<Tile> = wishes.iter().flatten().copied().collect();
+    let cells = wishes.iter().zip(&start.cells);
+    let kept: Vec<_> =
+        cells.map(|(wish, cell)| wish.or_else(|| taken.insert(cell.tile).then_some(cell.tile))).collect();
     let mut spare = grid::tiles(start.width, start.height).filter(|tile| start.is_open(*tile) && !taken.contains(tile));
-    wishes.iter().filter_map(|wish| wish.or_else(|| spare.next())).collect()
+    kept.into_iter().filter_map(|tile| tile.or_else(|| spare.next())).collect()
 }

@@ -103,6 +103,17 @@ pub(super) fn flaws(start_wins: bool, Grade { live, reloads, robust, .. }: Grade
     warnings.into_iter().filter(|&(applies, _)| applies).map(|(_, warning)| warning.to_string()).collect()
 }
 
+/// How a layout wins, as a clause.
+pub(super) fn win_clause(tick: u32, live: bool, robust: bool) -> String {
+    let soundness = match (live, robust) {
+        (true, true) => "live and robust",
+        (true, false) => "live but not robust",
+        (false, true) => "robust but not live",
+        (false, false) => "neither live nor robust",
+    };
+    format!("wins at tick {tick}, and is {soundness}")
+}
+
 /// The definition's line for people.
 pub(super) fn title(start: &Fixture) -> String {
     format!("Hand-made level of {} and {}", count(start.cells.len(), "cell"), count(start.resources.len(), "resource"))
@@ -124,13 +135,9 @@ pub(super) fn board_rows(level: &Fixture) -> String {
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (reason, drags) = (self.reason.as_deref().unwrap_or_default(), count(self.moves.len(), "drag"));
-        let not = |holds: bool| if holds { "" } else { "not " };
         match (self.status, self.won_at_tick) {
             (Status::Unsolvable, _) => return writeln!(f, "Unsolvable: {reason}."),
-            (_, Some(tick)) => {
-                let (live, robust) = (not(self.live), not(self.robust));
-                writeln!(f, "Solved in {drags}: it wins at tick {tick}, and is {live}live and {robust}robust.")?;
-            }
+            (_, Some(tick)) => writeln!(f, "Solved in {drags}: it {}.", win_clause(tick, self.live, self.robust))?,
             (_, None) => {
                 writeln!(f, "Gave up: {reason}.")?;
                 writeln!(f, "The best layout found takes {drags} and loses, with a closeness of {}.", self.closeness)?;

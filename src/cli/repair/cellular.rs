@@ -54,10 +54,12 @@ pub fn run(source: &Source, common: &Common, flags: &Flags) -> Result<Answer> {
     Ok(repair.wins().into())
 }
 
-/// Where the start would be, if the file is named like a level's solution.
+/// Where the start would be, if the file is named like a level's solution or its map.
 fn start_beside(file: &Path) -> Option<PathBuf> {
     let name = file.file_name()?.to_str()?;
-    let saved = (name == Part::Solution.saved_name()).then(|| Part::Start.saved_name().to_string());
-    let shipped = || Some(format!("{}{}", name.strip_suffix(Part::Solution.suffix())?, Part::Start.suffix()));
-    Some(file.with_file_name(saved.or_else(shipped)?))
+    let start = [Part::Solution, Part::SolutionMap].into_iter().find_map(|part| {
+        let saved = (name == part.saved_name()).then(|| Part::Start.saved_name().to_string());
+        saved.or_else(|| Some(format!("{}{}", name.strip_suffix(part.suffix())?, Part::Start.suffix())))
+    });
+    Some(file.with_file_name(start?))
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::super::referee::Referee;
-use super::super::solution::{count, flaws, title};
+use super::super::solution::{count, flaws, title, win_clause};
 use super::Draft;
 use crate::cellular::files::Design;
 use crate::cellular::sim::Sim;
@@ -201,9 +201,7 @@ impl fmt::Display for Repair {
         if let Some(reason) = &self.reason {
             return writeln!(f, "Not repaired: {reason}.");
         }
-        let not = |holds: bool| if holds { "" } else { "not " };
-        let (tick, live, robust) = (self.won_at_tick.unwrap_or(0), not(self.live), not(self.robust));
-        let verdict = format!("wins at tick {tick}, and is {live}live and {robust}robust");
+        let verdict = win_clause(self.won_at_tick.unwrap_or(0), self.live, self.robust);
         if self.changes.is_empty() {
             return writeln!(f, "Nothing to repair: it {verdict}.");
         }
