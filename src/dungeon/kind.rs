@@ -126,20 +126,7 @@ impl Kind for Dungeon {
     }
 
     fn refresh(&self, files: &LevelFiles, _checks: &Checks) -> Result<Option<LevelFiles>> {
-        let map = files::read(&files.source(Part::Start)?)?.value.map;
-        let walk = files::read(&files.source(Part::Solution)?)?.value.walk.unwrap_or_default();
-        if verify::stumble(&map, &walk).is_some() {
-            return Ok(None);
-        }
-        let figures = map.measures().figures();
-        let record = match Record::of(files) {
-            Ok(Some(record)) => Record { figures, ..record },
-            Err(error) if error.kind() == crate::ErrorKind::NewerFormat => return Err(error),
-            _ => Record::new(KIND, &Request::new(&Options::default(), 0), figures),
-        };
-        let mut fresh = files::write(&map, &walk, &record)?;
-        fresh.naming = files.naming.clone();
-        Ok(Some(fresh))
+        verify::refresh(files)
     }
 
     fn undraw(&self, scene: &Scene) -> Result<String> {

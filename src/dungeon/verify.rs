@@ -1,11 +1,12 @@
 //! Checking a level from the bytes of its files.
 
 use super::Map;
-use super::files::{self, Saved};
+use super::files::{self, KIND, Saved};
 use super::survey::Survey;
 use crate::grid::Tile;
-use crate::level::{Code, Finding, LevelFiles, Part, Record};
+use crate::level::{Code, Finding, LevelFiles, Options, Part, Record, Request};
 use crate::text::Source;
+use crate::{Result, json};
 
 const UPDATE: &str = "run `levelsmith verify --update`";
 
@@ -49,6 +50,27 @@ pub(super) fn verify(files: &LevelFiles) -> Vec<Finding> {
     findings
 }
 
+pub(super) fn refresh(stored: &LevelFiles) -> Result<Option<LevelFiles>> {
+    let map = files::read(&stored.source(Part::Start)?)?.value.map;
+    let walk = files::read(&stored.source(Part::Solution)?)?.value.walk.unwrap_or_default();
+    if stumble(&map, &walk).is_some() {
+        return Ok(None);
+    }
+    // A damaged definition may be the only record of the seed and options, so it is an error and is left alone.
+    let figures = map.measures().figures();
+    let record = match Record::of(stored)? {
+        Some(record) => Record { figures, ..record },
+        None => Record::new(KIND, &Request::new(&Options::default(), 0), figures),
+    };
+    let mut fresh = files::write(&map, &walk, &record)?;
+    for part in [Part::Start, Part::Solution, Part::Definition].into_iter().filter(|&part| stored.has(part)) {
+        let ours = json::read::<serde_json::Value>(&fresh.source(part)?)?.value;
+        fresh.set(part, json::rewrite(&stored.source(part)?, &ours, &["walk"])?);
+    }
+    fresh.naming = stored.naming.clone();
+    Ok(Some(fresh))
+}
+
 fn saved(files: &LevelFiles, part: Part, findings: &mut Vec<Finding>) -> Option<Saved> {
     let parsed = files.parse(part, findings, files::read)?;
     if !parsed.warnings.is_empty() {
@@ -58,7 +80,7 @@ fn saved(files: &LevelFiles, part: Part, findings: &mut Vec<Finding>) -> Option<
 }
 
 /// A drawn map's rows as we would write them, however its tiles are parted.
-fn drawn_rows(source: &Source) -> crate::Result<String> {
+fn drawn_rows(source: &Source) -> Result<String> {
     let mut rows = String::with_capacity(source.text().len());
     for row in source.rows() {
         rows.extend(row.words().map(|(_, word)| word));
@@ -100,7 +122,7 @@ fn check_solution(
 }
 
 /// Why a walk does not lead from the start to the exit, if it does not.
-pub(super) fn stumble(map: &Map, walk: &[Tile]) -> Option<String> {
+fn stumble(map: &Map, walk: &[Tile]) -> Option<String> {
     if walk.first() != Some(&map.start) {
         return Some(format!("the walk does not begin at the start, {}", map.start));
     }

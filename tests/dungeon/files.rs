@@ -98,3 +98,20 @@ fn a_mirrored_map_is_a_duplicate() {
     scratch.write("starts/a.txt", HAND_DRAWN).write("starts/b.txt", mirrored).run("solve starts --ship-dir pack");
     scratch.exits(1, "verify pack --format json").says("duplicate");
 }
+
+#[test]
+fn updating_keeps_a_designer_s_keys_and_a_damaged_definition() {
+    let scratch = Scratch::new();
+    scratch.ok("generate dungeon --width 30 --height 20 --candidates 2 --save-dir out");
+    for file in ["out/starting-fixture.json", "out/solution-fixture.json", "out/level.json"] {
+        scratch.edit_json(file, |file| (file["title"], file["rooms"][0]["loot"]) = (json!("Crypt"), json!(3)));
+    }
+    let annotated = scratch.tree("out");
+    scratch.edit_json("out/level.json", |file| file["levelsmith"]["figures"]["floor"] = json!(1));
+    scratch.ok("verify out --update");
+    assert_eq!(scratch.tree("out"), annotated);
+
+    let damaged = scratch.read("out/level.json").replace("\"seed\":", "\"seed\"");
+    scratch.write("out/level.json", &damaged).exits(1, "verify out --update").says("unreadable");
+    assert_eq!(scratch.read("out/level.json"), damaged);
+}
