@@ -10,6 +10,8 @@ use levelsmith::{Kinds, store};
 use super::output::{self, Answer};
 use super::render::subject::Subject;
 
+const EXTENSIONS: [&str; 4] = ["tmx", "tmj", "json", "xml"];
+
 #[derive(clap::Args)]
 pub struct Args {
     /// A level of any kind, or a folder of levels
@@ -58,9 +60,9 @@ impl Format {
 
 pub fn run(args: Args) -> Result<Answer> {
     let subjects = Subject::all_at(&args.path)?;
-    let named =
-        ["tmx", "tmj", "json", "xml"].into_iter().find(|end| has_extension(&args.out, end) && !args.out.is_dir());
-    let mut extensions: Vec<&str> = args.format.iter().flat_map(|format| format.extensions()).copied().collect();
+    let named = EXTENSIONS.into_iter().find(|end| has_extension(&args.out, end) && !args.out.is_dir());
+    let is_asked = |end: &&str| args.format.iter().any(|format| format.extensions().contains(end));
+    let mut extensions: Vec<&str> = EXTENSIONS.into_iter().filter(is_asked).collect();
     match named {
         Some(_) if subjects.len() > 1 => bail!("there are {} levels, so --out must be a folder", subjects.len()),
         Some(end) if !extensions.is_empty() && !extensions.contains(&end) => {

@@ -83,3 +83,15 @@ fn an_animation_ends_on_exactly_the_still_picture() {
     }
     assert_eq!(frames("ice.txt").len(), 3);
 }
+
+#[test]
+fn room_numbers_are_drawn_whole_or_refused() {
+    let scratch = Scratch::new();
+    scratch.ok("generate dungeon --width 210 --height 20 --n-rooms 12 --candidates 2 --save-dir level");
+    scratch.ok("render level --number-rooms --out a.png");
+    assert_eq!(image::image_dimensions(scratch.path("a.png")).unwrap(), (210 * 16, 20 * 16));
+    scratch.exits(2, "render level --number-rooms --scale 8 --out a.png").says("--scale of 16");
+    scratch.exits(2, "render level --number-rooms --out a.gif").says("still picture");
+    scratch.write("map.txt", HAND_DRAWN).exits(2, "render map.txt --number-rooms").says("no rooms");
+    scratch.write("ice.txt", "Po.$").exits(2, "render ice.txt --crop").says("for dungeons");
+}

@@ -126,3 +126,10 @@ fn schemas_name_every_key_of_the_files_that_we_write() {
     }
     scratch.exits(2, "schema recipie").says("recipe");
 }
+
+#[test]
+fn a_form_that_is_asked_for_twice_is_written_once() {
+    let scratch = common::Scratch::new();
+    let run = scratch.write("a.txt", "S.E").ok("export a.txt --format tiled,tmx --out out");
+    assert_eq!(run.stdout.lines().count(), 2);
+}

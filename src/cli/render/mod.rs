@@ -22,6 +22,9 @@ const SHEET_LEVELS: usize = 400;
 const PUSH_TIME: u32 = 700;
 const DUNGEON_FRAME_TIME: u32 = 60;
 
+/// Pixels across one digit of a label.
+const DIGIT: u32 = 8;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// A level of any kind; or a folder, for a contact sheet of its levels
@@ -64,17 +67,25 @@ pub fn run(args: Args) -> Result<Answer> {
         bail!("{}: the picture's name must end in .png, .bmp or .gif", out.display());
     } else if args.steps && !is_animated {
         bail!("--steps makes an animation, so the picture's name must end in .gif");
+    } else if args.number_rooms && is_animated {
+        bail!("--number-rooms is for a still picture, so its name must end in .png or .bmp");
     } else if out.canonicalize().is_ok_and(|out| args.path.canonicalize().is_ok_and(|path| path == out)) {
         bail!("{}: this is the level itself; name another file with --out", out.display());
     }
 
     let kinds = Kinds::default();
+    if let [only] = &subjects[..]
+        && (args.crop || args.margin.is_some() || args.number_rooms)
+        && only.open(&kinds)?.0.name() != "dungeon"
+    {
+        bail!("{}: --crop, --margin and --number-rooms are for dungeons", only.path.display());
+    }
     let bytes = match &subjects[..] {
         [only] if is_animated => args.animation(&kinds, only)?,
         _ if is_animated => bail!("an animation shows one level, but the folder has {}", subjects.len()),
         [only] => {
             let scene = args.scene(&kinds, only)?;
-            encode(&Picture::of(&scene, args.scale.unwrap_or_else(|| picture::fitting_scale(&scene)))?, &out)?
+            encode(&Picture::of(&scene, args.scale_for(&scene)?)?, &out)?
         }
         _ => encode(&args.sheet(&kinds, &subjects)?, &out)?,
     };
@@ -115,6 +126,20 @@ impl Args {
                     bail!("{}: no solution is saved beside it; run `levelsmith solve --save-dir` first", source.name())
                 }
             },
+        }
+    }
+
+    /// A label is cut to its tile, and a room's number that is cut short would read as another's.
+    fn scale_for(&self, scene: &Scene) -> Result<u32> {
+        let numbers = scene.objects.iter().filter(|object| self.number_rooms && object.class == "room");
+        let least = numbers.map(|number| number.label.len() as u32 * DIGIT).max();
+        match (self.scale, least) {
+            (_, None) if self.number_rooms => bail!("this map records no rooms to number"),
+            (Some(scale), Some(least)) if scale < least => {
+                bail!("the rooms' numbers need a --scale of {least} or more")
+            }
+            (Some(scale), _) => Ok(scale),
+            (None, _) => Ok(picture::fitting_scale(scene).max(least.unwrap_or(1))),
         }
     }
 
