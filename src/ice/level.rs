@@ -6,12 +6,15 @@ use super::solve::Guided;
 use super::{Push, Puzzle, counted};
 use crate::level::{Level, LevelFiles, Options, Part, Record, Request};
 use crate::search::Figures;
-use crate::{Result, json};
+use crate::{Error, Result, json};
 
 impl Puzzle {
     /// Measures the puzzle, and gives it all the files of a level. `moves` must be a shortest solution: they are
     /// played here, but only verifying proves that.
     pub fn level(&self, moves: &[Push], request: &Request) -> Result<Level> {
+        if self.board.blocks.is_empty() {
+            return Err(Error::input("the board has no blocks, so it cannot be saved as a level"));
+        }
         // Options for generating say nothing about a board that was made by hand.
         let mut options = request.options.0.clone();
         options.retain(|name, _| name == "max-states" || name == "report-columns");

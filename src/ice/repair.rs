@@ -104,14 +104,24 @@ pub fn repair(board: &Board, options: &RepairOptions) -> Result<Repair, String> 
     if mended.blocks.is_empty() && !board.blocks.is_empty() {
         return Err("every block is in a corner, where nothing can push it; move them".into());
     }
+    let blocks = mended.blocks.len();
+    if let Some(pushes) = options.pushes.map(|pushes| pushes as usize)
+        && (pushes < blocks || (blocks == 0 && pushes > 0))
+    {
+        return Err(format!("no board with {} needs {}", counted(blocks, "block"), counted(pushes, "push")));
+    }
     let mut moves = mender.deepen(&mut mended, options.max_states);
+    let tried_all = mender.work <= options.budget && !mender.passed_over;
     let proven_fewest = moves.is_some() && !mender.passed_over;
     if moves.is_none() && options.pushes.is_none() {
         mender.work = 0;
         moves = mender.rebuild(&mut mended);
     }
-    let moves =
-        moves.ok_or("no repair was found within the budget; raise --total-states, or change the board by hand")?;
+    let moves = moves.ok_or(if tried_all {
+        "no walls that are added or removed will do; move a block, a goal or the player by hand"
+    } else {
+        "no repair was found within the budget; raise --total-states, or change the board by hand"
+    })?;
 
     let (before, after) = (board.symbols(), mended.symbols());
     let changed = before.tiles().filter(|&tile| before[tile] != after[tile]);

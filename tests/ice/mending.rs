@@ -65,3 +65,12 @@ fn giving_up_explains_and_repairs_nothing() {
     assert_eq!((&explained["status"], &explained["problems"]), (&json!("gave-up"), &json!([])));
     scratch.exits(1, "repair a.txt --max-states 9").says("may need no repair");
 }
+
+#[test]
+fn a_larger_budget_is_advised_only_where_it_could_help() {
+    let scratch = Scratch::new();
+    scratch.write("a.txt", "P.o.o$").exits(1, "repair a.txt --pushes 1").says("no board with 2 blocks needs 1 push");
+    scratch.write("a.txt", "P..$").exits(1, "repair a.txt --pushes 1").says("no board with 0 blocks");
+    scratch.write("a.txt", "Po.$").exits(1, "repair a.txt --pushes 5").says("no walls that are added or removed");
+    scratch.write("a.txt", TWO_PUSHES).exits(1, "repair a.txt --pushes 9 --total-states 50").says("--total-states");
+}

@@ -64,7 +64,9 @@ fn both_searches_equal_the_reference() {
 fn figures_equal_the_reference() {
     let measured = for_boards(4000, 6, |text, player, reference| {
         let Verdict::Solved(moves) = Solver::new(player).solve(&board(text)).verdict else { return false };
-        let level = Puzzle::new(board(text), player).level(&moves, &Request::new(&Options::default(), 0)).unwrap();
+        let level = Puzzle::new(board(text), player).level(&moves, &Request::new(&Options::default(), 0));
+        assert_eq!(level.is_err(), moves.is_empty(), "only a board without blocks is refused");
+        let Ok(level) = level else { return false };
         let figure = |name| level.record.figures.get(name).unwrap();
         let (first_moves, dead) = reference.first_moves();
         assert_eq!(figure("solutions"), reference.solve().unwrap().1 as f64);

@@ -86,3 +86,26 @@ fn the_shipped_levels_rise_from_4_pushes_to_40() {
     assert!(all.is_sorted() && (all[0], all[29]) == (4, 40), "{all:?}");
     Scratch::new().ok(&format!("verify {}", quoted(repository("levels/ice"))));
 }
+
+#[test]
+fn updating_keeps_a_designer_s_keys() {
+    let scratch = saved();
+    for file in ["out/starting-fixture.json", "out/solution-fixture.json", "out/level.json"] {
+        scratch.edit_json(file, |file| file["title"] = json!("Thaw"));
+    }
+    scratch.edit_json("out/solution-fixture.json", |solution| solution["moves"][0]["hint"] = json!("Break it"));
+    let annotated = scratch.tree("out");
+    scratch.edit_json("out/level.json", |definition| definition["pushes"] = json!(3));
+    scratch.ok("verify out --update");
+    assert_eq!(scratch.tree("out"), annotated);
+}
+
+#[test]
+fn a_board_without_blocks_is_not_saved_as_a_level() {
+    let scratch = Scratch::new();
+    scratch.write("a.txt", "P..$").ok("solve a.txt");
+    for command in ["solve", "repair"] {
+        scratch.exits(2, &format!("{command} a.txt --save-dir out")).says("no blocks");
+    }
+    assert!(!scratch.path("out/level.json").exists());
+}
