@@ -92,8 +92,11 @@ impl Design<'_> {
 
         let verdict = proof.played.won_at.map_or("loses".to_string(), |tick| format!("wins at tick {tick}"));
         let (title, seed, figures) = (&definition.difficulty, request.seed, &record.figures);
-        let results =
-            format!("{title}\nSeed {seed}. Played to its solution, it {verdict}.\n\n{figures}\n{solution_map}");
+        let pending = |closeness: f64| format!("\nIt is a near-win of closeness {closeness}, pending approval.");
+        let pending = record.near_win.map(pending).unwrap_or_default();
+        let results = format!(
+            "{title}\nSeed {seed}. Played to its solution, it {verdict}.{pending}\n\n{figures}\n{solution_map}"
+        );
         let mut level = Level::new(files, record, results);
         level.warnings = warnings;
         Ok((level, proof))

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Map;
 use super::survey::Survey;
 use crate::grid::{Direction, Grid, Tile};
+use crate::text::counted;
 
 /// A message names this many walls, and counts the rest.
 const WALLS_NAMED: usize = 12;
@@ -81,8 +82,4 @@ impl Map {
         let route = std::iter::successors(Some(self.start), |&tile| Some(tile.step(way_back[tile]?)));
         route.filter(|&tile| !self.floor[tile]).collect()
     }
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

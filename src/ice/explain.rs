@@ -5,8 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::solve::{Aim, Guided, Query};
-use super::{Board, Ground, Player, Position, Push, Solver, Verdict, counted};
+use super::{Board, Ground, Player, Position, Push, Solver, Verdict};
 use crate::grid::{Direction, Tile};
+use crate::text::counted;
 
 /// Blocks that get a search of their own. A designer mends the first few and asks again.
 const MOST_BLOCKS_SEARCHED: usize = 16;

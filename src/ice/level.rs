@@ -3,9 +3,10 @@
 use super::difficulty::measure;
 use super::files::{Definition, KIND};
 use super::solve::Guided;
-use super::{Push, Puzzle, counted};
+use super::{Push, Puzzle};
 use crate::level::{Level, LevelFiles, Options, Part, Record, Request};
 use crate::search::Figures;
+use crate::text::counted;
 use crate::{Error, Result, json};
 
 impl Puzzle {

@@ -31,6 +31,7 @@ mod scene;
 mod solve;
 mod verify;
 
+pub(crate) use aycblok::is_aycblok;
 pub use board::{Board, Ground};
 pub use explain::{Cause, Explanation, Problem, explain};
 pub use generate::{Attempt, Draft, GarbageStep, Generator, GoalStep, MovesStep, Shortfall, Step};
@@ -40,9 +41,3 @@ pub use puzzle::{Claim, ClaimStatus, Puzzle};
 pub use repair::{Change, Repair, RepairOptions, repair};
 pub use rules::{Player, Position, Push, Slide, Stopper};
 pub use solve::{DEFAULT_MAX_STATES, Method, Outcome, Solver, StateMap, Verdict};
-
-/// A number with its noun, such as `1 push` or `2 blocks`.
-fn counted(number: usize, noun: &str) -> String {
-    let ending = if noun.ends_with("sh") { "es" } else { "s" };
-    format!("{number} {noun}{}", if number == 1 { "" } else { ending })
-}

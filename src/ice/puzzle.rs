@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::board::SYMBOLS;
-use super::{Board, Player, Position, Push, Slide, Solver, Verdict, aycblok, counted, files};
+use super::{Board, Player, Position, Push, Slide, Solver, Verdict, aycblok, files};
 use crate::Result;
 use crate::grid::{Direction, Tile};
 use crate::json::{self, Parsed};
 use crate::level::{LevelFiles, Part, Record};
+use crate::text::counted;
 use crate::text::{self, Source};
 
 /// A board, and what its file says about it.

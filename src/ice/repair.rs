@@ -9,8 +9,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::solve::{Guided, Query};
-use super::{Board, DEFAULT_MAX_STATES, Ground, Player, Push, Verdict, counted};
+use super::{Board, DEFAULT_MAX_STATES, Ground, Player, Push, Verdict};
 use crate::grid::Tile;
+use crate::text::counted;
 
 /// The states that judging one changed board may take. One that needs more is passed over.
 const TRIAL_STATES: u64 = 200_000;

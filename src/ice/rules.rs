@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::field::{Field, Glide};
 use super::{Board, Ground};
 use crate::grid::{Direction, Tile};
+use crate::text::counted;
 use crate::{Error, Result};
 
 /// Which tiles the player can push from.
@@ -238,9 +239,7 @@ impl Board {
         let slides = position.play(pushes)?;
         match position.board.blocks.len() {
             0 => Ok(slides),
-            left => {
-                Err(Error::input(format!("the moves end with {} left on the board", super::counted(left, "block"))))
-            }
+            left => Err(Error::input(format!("the moves end with {} left on the board", counted(left, "block")))),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::files::{self, Definition, KIND};
 use super::solve::{Guided, Query};
-use super::{Board, DEFAULT_MAX_STATES, Push, Puzzle, Verdict, aycblok, counted};
+use super::{Board, DEFAULT_MAX_STATES, Push, Puzzle, Verdict, aycblok};
 use crate::json::{self, Parsed};
 use crate::level::{Checks, Code, FORMAT_VERSION, Finding, GENERATOR, LevelFiles, Part, Record};
+use crate::text::counted;
 use crate::text::{self, Source};
 use crate::{Result, limits};
 

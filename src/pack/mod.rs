@@ -44,8 +44,3 @@ fn printable(text: &str) -> String {
     let unfit = |c: char| (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{fffe}' | '\u{ffff}');
     text.replace(unfit, "\u{fffd}")
 }
-
-/// A number and its noun, such as `1 level` or `2 levels`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::batch::has_option;
+use super::hand_made;
 use super::job::{HandMade, Job, Packed};
 use super::manifest::Manifest;
 use super::recipe::{BLOCK_KEYS, Block, Files, MOST_FAULTS, Recipe, plain, unknown_key};
-use super::{counted, hand_made};
 use crate::level::{FORMAT_VERSION, Fingerprint, GENERATOR, Kind, Options};
+use crate::text::counted;
 use crate::{Error, ErrorKind, Fault, Kinds, Result, limits, seed};
 
 const ALLOW_NEAR_WIN: &str = "allow-near-win";

@@ -9,9 +9,10 @@ use serde::Serialize;
 
 use super::manifest::Manifest;
 use super::result::rounded;
-use super::{Approval, Decision, LevelResult, Location, Shard, Status, counted};
+use super::{Approval, Decision, LevelResult, Location, Shard, Status};
 use crate::level::Naming;
 use crate::search::Tally;
+use crate::text::counted;
 
 /// Dips that the text lists. The JSON has them all.
 const DIPS_SHOWN: usize = 10;

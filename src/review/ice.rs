@@ -96,13 +96,6 @@ impl Frame {
     }
 }
 
-/// Whether a file is in one of Aycblok's formats, which hold more than a board.
-pub(super) fn is_aycblok(source: &Source) -> bool {
-    let is_xml = keep::split_title(source).1.trim_start().starts_with('<');
-    let mentions = |key| json::mentions_key(source, key);
-    is_xml || mentions("PushBlockPositions") || mentions("Tiles") && mentions("Array")
-}
-
 fn tiles(board: &Board) -> u64 {
     board.ground().values().len() as u64
 }
@@ -178,7 +171,7 @@ impl Draft {
     /// The board in the form of an older file, or as JSON if a drawn board cannot say all of it.
     pub fn text(&self, like: &Source) -> Result<String> {
         let puzzle = self.puzzle()?;
-        if is_aycblok(like) {
+        if crate::ice::is_aycblok(like) {
             puzzle.start_json()
         } else if json::is_json(like) || puzzle.player != Player::Walk {
             keep::further_keys(like, &puzzle.start_json()?)

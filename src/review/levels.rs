@@ -270,7 +270,7 @@ impl Levels {
 /// Refuses to put our files in the place of another program's, or of ones with comments.
 fn check_replaceable(origin: &Origin) -> Result<()> {
     let was_converted = origin.files.source(Part::Start).map_or(true, |stored| stored.text() != origin.start.text());
-    if was_converted || ice::is_aycblok(&origin.start) {
+    if was_converted || crate::ice::is_aycblok(&origin.start) {
         return Err(keep::refusal("the page does not write this file's format"));
     }
     keep::check_no_comment(&origin.start)?;

@@ -133,3 +133,10 @@ pub(crate) fn suggestion(word: &str, known: &[&str]) -> String {
         _ => format!("the choices are {}", known.join(", ")),
     }
 }
+
+/// A number with its noun, such as `1 push` or `2 blocks`.
+pub(crate) fn counted(number: impl ToString, noun: &str) -> String {
+    let number = number.to_string();
+    let ending = if noun.ends_with("sh") { "es" } else { "s" };
+    format!("{number} {noun}{}", if number == "1" { "" } else { ending })
+}

@@ -67,6 +67,7 @@ fn a_failure_names_the_lack_and_writes_no_level_unless_near_wins_are_allowed() {
     let closeness = scratch.json("out/level.json")["levelsmith"]["nearWin"].as_f64().unwrap();
     assert!(closeness > 0.0 && closeness < 1.0);
     scratch.exits(1, "verify out").says("near-win-unapproved");
+    assert!(scratch.read("out/results.txt").contains("a near-win of closeness 0."));
 }
 
 #[test]

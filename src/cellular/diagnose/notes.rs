@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 
 use super::cause::Case;
 use super::ledger::Ledger;
-use super::report::{Note, Topic, counted, listed};
+use super::report::{Note, Topic, listed};
 use super::run::{Run, reacts};
 use crate::cellular::Role;
 use crate::cellular::judge::DEFAULT_TICKS;
 use crate::cellular::sim::{Entry, Hop, Sim};
+use crate::text::counted;
 
 pub(super) fn all(run: &Run, ledger: &Ledger, cases: &[Case], entry: Entry) -> Vec<Note> {
     let mut notes = Notes { run, all: Vec::new() };

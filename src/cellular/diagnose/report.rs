@@ -157,9 +157,3 @@ pub(super) fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Strin
         Some((last, others)) => format!("{} and {last}", others.join(", ")),
     }
 }
-
-/// A number of things: `1 tick`, `2 ticks`.
-pub(super) fn counted(count: impl Into<u64>, thing: &str) -> String {
-    let count = count.into();
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}

@@ -1,9 +1,10 @@
 //! The run that is being explained, and which cells starve in it.
 
-use super::report::{counted, listed};
+use super::report::listed;
 use crate::cellular::fixture::MOST_SLOTS;
 use crate::cellular::sim::Sim;
 use crate::cellular::{CellKind, Fixture, Role, Slot};
+use crate::text::counted;
 
 pub(super) struct Run<'a> {
     pub fixture: &'a Fixture,

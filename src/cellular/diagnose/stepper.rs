@@ -1,9 +1,10 @@
 //! A debugger for one fixture: it takes a line of text, and answers with text.
 
-use super::report::{counted, listed};
+use super::report::listed;
 use crate::cellular::sim::{Entry, Sim, Totals};
 use crate::cellular::{CellKind, Drag, Fixture, Role};
 use crate::grid::{Direction, Tile};
+use crate::text::counted;
 use crate::{Error, Result, limits, text};
 
 const HELP: &str = "\

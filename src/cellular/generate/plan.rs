@@ -5,6 +5,7 @@ use super::{Difficulty, Options, Progression, difficulty, shape};
 use crate::cellular::fixture::{MOST_SLOTS, SHIPPING_SOURCE_RATE};
 use crate::cellular::{Engine, judge};
 use crate::search::Fitness;
+use crate::text::counted;
 use crate::{Error, Result, limits};
 
 /// The game has a colour for this many resources, so its myco progression goes no higher.
@@ -112,8 +113,7 @@ impl Plan {
     pub fn title(&self) -> String {
         let counts =
             [(self.contents.producers, "producer"), (self.contents.mycos(), "myco"), (self.contents.rocks, "rock")];
-        let counted = |(count, noun): (usize, &str)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        let parts = counts.into_iter().filter(|&(count, _)| count > 0).map(counted);
+        let parts = counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun));
         let parts: Vec<String> = parts.chain(self.difficulty.map(|band| band.to_string())).collect();
         format!("Level {}: {}", self.level, parts.join(", "))
     }

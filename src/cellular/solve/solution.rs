@@ -11,6 +11,7 @@ use crate::cellular::{Drag, Fixture};
 use crate::level::{Level, Request};
 use crate::search::{Figures, Tally};
 use crate::text::Source;
+use crate::text::counted;
 
 /// The three verdicts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -116,11 +117,11 @@ pub(super) fn win_clause(tick: u32, live: bool, robust: bool) -> String {
 
 /// The definition's line for people.
 pub(super) fn title(start: &Fixture) -> String {
-    format!("Hand-made level of {} and {}", count(start.cells.len(), "cell"), count(start.resources.len(), "resource"))
-}
-
-pub(super) fn count(number: usize, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+    format!(
+        "Hand-made level of {} and {}",
+        counted(start.cells.len(), "cell"),
+        counted(start.resources.len(), "resource")
+    )
 }
 
 /// A level's map without its legend, unless the board is too wide or tall to read on a screen.
@@ -134,7 +135,7 @@ pub(super) fn board_rows(level: &Fixture) -> String {
 
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (reason, drags) = (self.reason.as_deref().unwrap_or_default(), count(self.moves.len(), "drag"));
+        let (reason, drags) = (self.reason.as_deref().unwrap_or_default(), counted(self.moves.len(), "drag"));
         match (self.status, self.won_at_tick) {
             (Status::Unsolvable, _) => return writeln!(f, "Unsolvable: {reason}."),
             (_, Some(tick)) => writeln!(f, "Solved in {drags}: it {}.", win_clause(tick, self.live, self.robust))?,

@@ -217,3 +217,8 @@ fn stop_flag(stopper: Stopper) -> u32 {
         Stopper::Edge => OUT_OF_BOUNDS,
     }
 }
+
+/// Whether a file is in either of Aycblok's formats, which hold more than a board.
+pub(crate) fn is_aycblok(source: &Source) -> bool {
+    is_xml(source) || is_json(source)
+}

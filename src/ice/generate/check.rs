@@ -1,7 +1,8 @@
 //! Refusing options that no board can meet, before any work starts.
 
 use super::GoalStep;
-use crate::ice::{Board, Ground, IceOptions, counted};
+use crate::ice::{Board, Ground, IceOptions};
+use crate::text::counted;
 use crate::{Error, Result, limits};
 
 /// Pushes in one level. The climb slows as the level grows, and nobody plays a tenth of this.

@@ -17,11 +17,12 @@ pub use moves::MovesStep;
 
 use super::difficulty::FIGURES;
 use super::files::KIND;
-use super::{Board, DEFAULT_MAX_STATES, IceOptions, Push, Puzzle, Solver, counted};
+use super::{Board, DEFAULT_MAX_STATES, IceOptions, Push, Puzzle, Solver};
 use crate::Result;
 use crate::level::{Build, Level, Outcome, Record, Request};
 use crate::search::{Figures, Fitness, Search, Tally, Ticket, Trial};
 use crate::text::Source;
+use crate::text::counted;
 
 /// Makes levels by a chain of steps.
 ///

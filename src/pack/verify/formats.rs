@@ -6,7 +6,8 @@ use quick_xml::escape::escape;
 
 use super::{LevelReport, VerifyReport};
 use crate::level::{Finding, Severity};
-use crate::pack::{Standing, counted, printable};
+use crate::pack::{Standing, printable};
+use crate::text::counted;
 
 fn severity(finding: &Finding) -> &'static str {
     if finding.severity == Severity::Error { "error" } else { "warning" }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::super::referee::Referee;
-use super::super::solution::{count, flaws, title, win_clause};
+use super::super::solution::{flaws, title, win_clause};
 use super::Draft;
 use crate::cellular::files::Design;
 use crate::cellular::sim::Sim;
@@ -15,6 +15,7 @@ use crate::level::{Level, Request};
 use crate::search::Figures;
 use crate::seed::Stream;
 use crate::text::Source;
+use crate::text::counted;
 use crate::{Error, Result};
 
 /// Shuffled starts to try for a repaired level. Only mycos can make one fail.
@@ -206,7 +207,7 @@ impl fmt::Display for Repair {
             return writeln!(f, "Nothing to repair: it {verdict}.");
         }
         let proof = if self.proven_fewest { "the fewest" } else { "not proven the fewest" };
-        writeln!(f, "Repaired with {} ({proof}); it then {verdict}:", count(self.changes.len(), "change"))?;
+        writeln!(f, "Repaired with {} ({proof}); it then {verdict}:", counted(self.changes.len(), "change"))?;
         self.changes.iter().try_for_each(|change| writeln!(f, "  {change}"))?;
         for name in &self.no_longer_required {
             writeln!(f, "{name} is no longer required: no cell makes or needs it.")?;
