@@ -135,8 +135,12 @@ impl Audit<'_> {
         }
         // Another tool's figures are not ours to reproduce.
         if let Some(definition @ Definition { levelsmith: Some(record), .. }) = definition {
-            let played =
-                judge::verdict(&mut sim, start, &layout, entry, recorded_ticks(Some(definition)).unwrap_or(ticks));
+            let recorded = recorded_ticks(Some(definition)).unwrap_or(ticks);
+            // The run so far serves, unless the win came after a tick at which the verdict looks.
+            if sim.clock() > recorded.min(DEFAULT_TICKS) {
+                sim.start(&layout, entry);
+            }
+            let played = judge::conclude(&mut sim, start, recorded);
             let (measured, summary) = (files::figures(start, &played, drags), Summary::new(start, &played, record));
             let changed = |recorded: &Figures, measured: &Figures| {
                 Finding::changed_figures(self.files.naming.file(Part::Definition), recorded, measured)

@@ -1,6 +1,8 @@
 //! Text to a syntax tree, refusing what is ambiguous or too deep and noting what a strict reader would refuse.
 
-use jsonc_parser::ast::Value;
+use std::collections::HashSet;
+
+use jsonc_parser::ast::{ObjectProp, Value};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
@@ -53,9 +55,10 @@ fn tree(source: &Source, lenient: bool) -> std::result::Result<Value<'_>, Fault>
 fn check_size(source: &Source) -> Result<()> {
     let bytes = source.text().as_bytes();
     let (mut at, mut depth, mut values) = (0, 0u64, 1);
-    while let Some(&byte) = bytes.get(at) {
-        at += 1;
-        match (byte, bytes.get(at)) {
+    // Half of an indented file is spaces.
+    while let Some(spaces) = bytes.get(at..).and_then(|rest| rest.iter().position(|&byte| byte > b' ')) {
+        at += spaces + 1;
+        match (bytes[at - 1], bytes.get(at)) {
             (b'[' | b'{', _) if depth == limits::NESTING => {
                 let cause = format!("the JSON is nested deeper than the limit of {}", limits::NESTING);
                 return Error::check(ErrorKind::Limit, vec![source.fault_at_offset(at - 1, cause)]);
@@ -85,15 +88,25 @@ fn check_keys(source: &Source, node: &Value) -> Result<()> {
     match node {
         Value::Array(list) => list.elements.iter().try_for_each(|item| check_keys(source, item)),
         Value::Object(object) => {
-            let mut keys: Vec<(&str, usize)> = object.properties.iter().map(|p| (p.name.as_str(), p.start())).collect();
-            keys.sort_unstable();
-            if let Some(pair) = keys.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-                return Err(source
-                    .fault_at_offset(pair[1].1, format!("the key `{}` is given twice", pair[1].0))
-                    .into());
+            if let Some(member) = repeated(&object.properties) {
+                let cause = format!("the key `{}` is given twice", member.name.as_str());
+                return Err(source.fault_at_offset(member.start(), cause).into());
             }
             object.properties.iter().try_for_each(|member| check_keys(source, &member.value))
         }
         _ => Ok(()),
     }
+}
+
+/// The first member whose key an earlier one has.
+fn repeated<'a>(members: &'a [ObjectProp<'a>]) -> Option<&'a ObjectProp<'a>> {
+    // Nearly every object is this small, and comparing its keys pair by pair allocates nothing.
+    const FEW: usize = 16;
+    if members.len() > FEW {
+        let mut seen = HashSet::with_capacity(members.len());
+        return members.iter().find(|member| !seen.insert(member.name.as_str()));
+    }
+    let is_repeat =
+        |&at: &usize| members[..at].iter().any(|earlier| earlier.name.as_str() == members[at].name.as_str());
+    (1..members.len()).find(is_repeat).map(|at| &members[at])
 }

@@ -61,6 +61,14 @@ fn a_key_given_twice_is_refused_in_any_letter_case() {
 }
 
 #[test]
+fn a_key_given_twice_is_refused_among_many_and_in_what_is_ignored() {
+    let keys: String = (0..40).map(|key| format!("\"k{key}\": 0, ")).collect();
+    assert!(read(&format!("{{\"notes\": {{{keys}\"k40\": 1}}}}")).is_ok());
+    let error = read(&format!("{{\"notes\": {{{keys}\n\"k7\": 1}}}}")).unwrap_err();
+    assert_eq!(error.to_string(), "a.json:2:1: the key `k7` is given twice");
+}
+
+#[test]
 fn a_misspelt_key_gets_a_warning() {
     let warnings = read(r#"{"tileCuont": 3, "author": "me"}"#).unwrap().warnings;
     assert_eq!(warnings.len(), 1);
