@@ -48,7 +48,9 @@ pub fn check(what: &str, amount: u64, limit: u64) -> Result<()> {
 
 /// Refuses a board past [`BOARD_SIDE`] or [`BOARD_TILES`].
 pub fn check_board(width: u64, height: u64) -> Result<()> {
-    check("the board's width", width, BOARD_SIDE)?;
-    check("the board's height", height, BOARD_SIDE)?;
+    // A reader stops counting once it is past the limit, so the message gives no size.
+    if let Some((_, side)) = [(width, "width"), (height, "height")].iter().find(|(size, _)| *size > BOARD_SIDE) {
+        return Err(Error::new(ErrorKind::Limit, format!("the board's {side} is above the limit of {BOARD_SIDE}")));
+    }
     check("the number of tiles", width * height, BOARD_TILES)
 }

@@ -61,7 +61,7 @@ impl Kind for Dungeon {
             return says_kind(start.text()) || ["exit", "rows"].iter().all(|key| json::mentions_key(start, key));
         }
         let (mut ground, mut others) = (0, BTreeMap::new());
-        for symbol in start.rows().flat_map(|row| row.words()).flat_map(|(_, word)| word.chars()) {
+        for symbol in start.symbols() {
             match symbol {
                 '#' | '.' | '*' => ground += 1,
                 's' | 'e' => *others.entry(symbol.to_ascii_uppercase()).or_insert(0) += 1,

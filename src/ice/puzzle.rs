@@ -8,8 +8,8 @@ use crate::Result;
 use crate::grid::{Direction, Tile};
 use crate::json::{self, Parsed};
 use crate::level::{LevelFiles, Part, Record};
+use crate::text::Source;
 use crate::text::counted;
-use crate::text::{self, Source};
 
 /// A board, and what its file says about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -168,15 +168,10 @@ pub(super) fn recognises(source: &Source) -> bool {
     }
     // Walls and floor alone could be any kind's. A Cellular map has our `*`, but also digits and a legend.
     let (mut telling, mut known, mut foreign, mut dungeon) = (false, 0usize, 0usize, false);
-    for row in source.rows() {
-        if row.trimmed().eq_ignore_ascii_case("legend:") {
-            return false;
-        }
-        for symbol in row.text.chars().filter(|&symbol| !text::is_separator(symbol)) {
-            telling |= "%o$+@!P".contains(symbol);
-            dungeon |= symbol.is_ascii_digit() || "SE".contains(symbol);
-            *(if SYMBOLS.contains(symbol) { &mut known } else { &mut foreign }) += 1;
-        }
+    for symbol in source.symbols() {
+        telling |= "%o$+@!P".contains(symbol);
+        dungeon |= symbol.is_ascii_digit() || "SE".contains(symbol);
+        *(if SYMBOLS.contains(symbol) { &mut known } else { &mut foreign }) += 1;
     }
-    known > foreign && (telling || !dungeon)
+    known > foreign && (telling || !dungeon) && !source.rows().any(|row| row.trimmed().eq_ignore_ascii_case("legend:"))
 }

@@ -7,6 +7,10 @@ use crate::{Error, ErrorKind, Result, limits};
 /// A board with one mistake repeated on every tile needs no more examples than this.
 const MOST_FAULTS: usize = 20;
 
+/// Twice the tallest board with the longest legend. A text with more rows breaks a limit within these, so the rest
+/// need not be read to refuse it.
+const MOST_ROWS: usize = 2 * (limits::BOARD_SIDE + limits::CELLS) as usize;
+
 /// A line of text that holds tiles.
 #[derive(Clone, Copy)]
 pub(crate) struct Row<'a> {
@@ -82,7 +86,13 @@ impl Source {
         let lines = (1..).zip(self.text.lines()).map(|(line, text)| Row { line, text });
         let mut rows = lines.filter(|row| !row.trimmed().is_empty()).peekable();
         rows.next_if(|row| row.trimmed().ends_with(':'));
-        rows
+        rows.take(MOST_ROWS)
+    }
+
+    /// What the rows hold besides separators, as far as the largest board goes: enough to tell a file's kind by.
+    pub(crate) fn symbols(&self) -> impl Iterator<Item = char> {
+        let characters = self.rows().flat_map(|row| row.text.chars());
+        characters.filter(|&character| !is_separator(character)).take(limits::BOARD_TILES as usize)
     }
 
     /// Reads the text as a board of one symbol a tile. `meaning` gives a symbol's value, or says what is wrong
@@ -103,7 +113,7 @@ impl Source {
     ) -> Result<Grid<T>> {
         let rows: Vec<Row> = rows.take(limits::BOARD_SIDE as usize + 1).collect();
         let first = rows.first().ok_or_else(|| self.fault("there are no rows of tiles"))?;
-        let width = first.tokens(&tile_width).count();
+        let width = first.tokens(&tile_width).take(limits::BOARD_SIDE as usize + 1).count();
         limits::check_board(width as u64, rows.len() as u64).map_err(|error| error.in_file(&self.name))?;
         if let Some((line, column)) = blank_field(&rows) {
             let cause = "a blank field puts this tile out of line; write a symbol for every tile, empty ones too";
