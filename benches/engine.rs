@@ -45,8 +45,12 @@ fn beside_baseline(path: &Path, target: u32) {
     for ticks in [20, 200, 20_000] {
         let row = Trace::new(&fixture, Sim::new(&fixture)).nth(ticks as usize + 1);
         assert_eq!(row, Some(reference::Sim::run(&level, ticks.into()).csv_row()), "both do the same work");
-        let plain = fastest(|| reference::Sim::run(black_box(&level), ticks.into()));
-        let ours = fastest(|| run(&fixture, ticks));
+        // A shared machine changes pace for seconds at a time, so the two take turns.
+        let (mut plain, mut ours) = (f64::MAX, f64::MAX);
+        for _ in 0..4 {
+            plain = plain.min(fastest(|| reference::Sim::run(black_box(&level), ticks.into())));
+            ours = ours.min(fastest(|| run(&fixture, ticks)));
+        }
         let (plain_ms, ours_ms) = (plain * 1e3, ours * 1e3);
         println!("  {ticks:>5} ticks: baseline {plain_ms:9.3} ms, engine {ours_ms:8.3} ms, {:.1} times", plain / ours);
     }

@@ -49,7 +49,7 @@ fn threads() {
         let time = |threads: u32, run: u32| {
             succeeding(folder.path(), &format!("{line} out-{threads}-{run} --threads {threads}")).seconds
         };
-        let (one, two): (Vec<f64>, Vec<f64>) = (0..3).map(|run| (time(1, run), time(2, run))).unzip();
+        let (one, two): (Vec<f64>, Vec<f64>) = (0..5).map(|run| (time(1, run), time(2, run))).unzip();
         let (one, two) = (median(&one), median(&two));
         println!("{job}, 360 mixed levels: {one:.3} s on 1 thread, {two:.3} s on 2: {:.2} times as fast", one / two);
     }
