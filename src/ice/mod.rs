@@ -38,6 +38,6 @@ pub use generate::{Attempt, Draft, GarbageStep, Generator, GoalStep, MovesStep, 
 pub use kind::Ice;
 pub use options::{GoalSize, IceOptions};
 pub use puzzle::{Claim, ClaimStatus, Puzzle};
-pub use repair::{Change, Repair, RepairOptions, repair};
+pub use repair::{Change, NoRepair, Repair, RepairOptions, repair};
 pub use rules::{Player, Position, Push, Slide, Stopper};
 pub use solve::{DEFAULT_MAX_STATES, Method, Outcome, Solver, StateMap, Verdict};

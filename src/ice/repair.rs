@@ -90,26 +90,47 @@ impl fmt::Display for Repair {
     }
 }
 
+/// Why there is no repair to give. It displays as that reason.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "status", content = "message", rename_all = "kebab-case")]
+pub enum NoRepair {
+    /// None of the changes that a repair makes will do.
+    Unsolvable(String),
+    /// A budget ran out, and nothing is proven.
+    GaveUp(String),
+}
+
+impl fmt::Display for NoRepair {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (NoRepair::Unsolvable(why) | NoRepair::GaveUp(why)) = self;
+        f.write_str(why)
+    }
+}
+
+impl std::error::Error for NoRepair {}
+
 /// Adds stop and break blocks, and removes those and voids. It adds a goal only for a block that no walls could lead
-/// to one, and removes a block only from a corner of the board. An error says why there is no repair to give.
-pub fn repair(board: &Board, options: &RepairOptions) -> Result<Repair, String> {
+/// to one, and removes a block only from a corner of the board.
+pub fn repair(board: &Board, options: &RepairOptions) -> Result<Repair, NoRepair> {
     let mut reserved = board.blocks.clone();
     reserved.sort();
     let mut mender = Mender { options: *options, search: Guided::default(), work: 0, passed_over: false, reserved };
     if mender.search.solve(board, mender.query(options.max_states)) == Verdict::GaveUp {
-        return Err("the search gave up on the board as it is, so it may need no repair; raise --max-states".into());
+        let why = "the search gave up on the board as it is, so it may need no repair; raise --max-states";
+        return Err(NoRepair::GaveUp(why.into()));
     }
     let mut mended = board.clone();
     let (right, bottom) = (board.ground.width() - 1, board.ground.height() - 1);
     mended.blocks.retain(|block| !([0, right].contains(&block.x) && [0, bottom].contains(&block.y)));
     if mended.blocks.is_empty() && !board.blocks.is_empty() {
-        return Err("every block is in a corner, where nothing can push it; move them".into());
+        return Err(NoRepair::Unsolvable("every block is in a corner, where nothing can push it; move them".into()));
     }
     let blocks = mended.blocks.len();
     if let Some(pushes) = options.pushes.map(|pushes| pushes as usize)
         && (pushes < blocks || (blocks == 0 && pushes > 0))
     {
-        return Err(format!("no board with {} needs {}", counted(blocks, "block"), counted(pushes, "push")));
+        let why = format!("no board with {} needs {}", counted(blocks, "block"), counted(pushes, "push"));
+        return Err(NoRepair::Unsolvable(why));
     }
     let mut moves = mender.deepen(&mut mended, options.max_states);
     let tried_all = mender.work <= options.budget && !mender.passed_over;
@@ -118,10 +139,16 @@ pub fn repair(board: &Board, options: &RepairOptions) -> Result<Repair, String> 
         mender.work = 0;
         moves = mender.rebuild(&mut mended);
     }
-    let moves = moves.ok_or(if tried_all {
-        "no walls that are added or removed will do; move a block, a goal or the player by hand"
-    } else {
-        "no repair was found within the budget; raise --total-states, or change the board by hand"
+    let moves = moves.ok_or_else(|| {
+        if tried_all {
+            NoRepair::Unsolvable(
+                "no walls that are added or removed will do; move a block, a goal or the player by hand".into(),
+            )
+        } else {
+            NoRepair::GaveUp(
+                "no repair was found within the budget; raise --total-states, or change the board by hand".into(),
+            )
+        }
     })?;
 
     let (before, after) = (board.symbols(), mended.symbols());

@@ -157,7 +157,7 @@ pub(super) fn play(Playing { mut draft, edit, pushes }: Playing) -> Result<View>
 fn repair(puzzle: &mut Puzzle) -> Result<Vec<String>> {
     let options =
         RepairOptions { max_states: QUICK_STATES, budget: REPAIR_STATES, ..RepairOptions::new(puzzle.player) };
-    let repair = ice::repair(&puzzle.board, &options).map_err(Error::input)?;
+    let repair = ice::repair(&puzzle.board, &options).map_err(|why| Error::input(why.to_string()))?;
     puzzle.board = repair.board;
     Ok(repair.changes.iter().map(ToString::to_string).collect())
 }

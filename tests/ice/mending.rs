@@ -64,6 +64,9 @@ fn giving_up_explains_and_repairs_nothing() {
     let explained = scratch.exits(1, "explain a.txt --max-states 9 --format json").json();
     assert_eq!((&explained["status"], &explained["problems"]), (&json!("gave-up"), &json!([])));
     scratch.exits(1, "repair a.txt --max-states 9").says("may need no repair");
+    assert_eq!(scratch.exits(1, "repair a.txt --max-states 9 --format json").json()["status"], "gave-up");
+    scratch.write("a.txt", "Po.$");
+    assert_eq!(scratch.exits(1, "repair a.txt --pushes 5 --format json").json()["status"], "unsolvable");
 }
 
 #[test]

@@ -44,8 +44,7 @@ pub fn run(source: &Source, common: &Common, flags: &Flags) -> Result<Answer> {
     let repair = match ice::repair(&puzzle.board, &options) {
         Ok(repair) => repair,
         Err(why) => {
-            let failure = serde_json::json!({ "status": "gave-up", "message": why });
-            common.format.print(&failure, || format!("Not repaired: {why}.\n"))?;
+            common.format.print(&why, || format!("Not repaired: {why}.\n"))?;
             return Ok(Answer::No);
         }
     };
