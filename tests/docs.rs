@@ -37,19 +37,11 @@ fn examples(page: &str) -> Vec<Example> {
     examples
 }
 
-fn copy_into(scratch: &Scratch, from: &str, to: &str) {
-    let root = repository(from);
-    for file in walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap).filter(|e| e.file_type().is_file()) {
-        let name = Path::new(to).join(file.path().strip_prefix(&root).unwrap());
-        scratch.write(name.to_str().unwrap(), std::fs::read(file.path()).unwrap());
-    }
-}
-
 /// Runs a page's commands, and gives what went wrong.
 fn failures(page: &Path, examples: &[Example]) -> Vec<String> {
     let scratch = Scratch::new();
     for (from, to) in [("levels", "levels"), ("sim-fixtures", "sim-fixtures"), ("docs/samples", "samples")] {
-        copy_into(&scratch, from, to);
+        scratch.copy(from, to);
     }
     let failure = |example: &Example| {
         let run = scratch.run(&example.line);

@@ -31,6 +31,15 @@ impl Scratch {
         self
     }
 
+    /// Copies a folder of the repository to a place in this one.
+    pub fn copy(&self, from: &str, to: &str) {
+        let root = repository(from);
+        for file in walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap).filter(|e| e.file_type().is_file()) {
+            let name = Path::new(to).join(file.path().strip_prefix(&root).unwrap());
+            self.write(name.to_str().unwrap(), std::fs::read(file.path()).unwrap());
+        }
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap_or_else(|why| panic!("{name}: {why}"))
     }

@@ -1,0 +1,103 @@
+<?xml version="1.0" encoding="utf-8"?>
+<PuzzleLayout xmlns="https://github.com/mpewsey/Aycblok" xmlns:a="https://github.com/mpewsey/Common">
+  <Seed>770640215</Seed>
+  <PushBlockPositions>
+    <a:Vector2DInt><a:X>1</a:X><a:Y>3</a:Y></a:Vector2DInt>
+    <a:Vector2DInt><a:X>7</a:X><a:Y>2</a:Y></a:Vector2DInt>
+    <a:Vector2DInt><a:X>7</a:X><a:Y>4</a:Y></a:Vector2DInt>
+  </PushBlockPositions>
+  <Tiles>
+    <a:Rows>9</a:Rows>
+    <a:Columns>9</a:Columns>
+    <a:Array>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>StopBlock Garbage</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>StopBlock Garbage</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>PushBlock</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>BreakBlock Garbage</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>BreakBlock Garbage</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>BreakBlock Garbage</PuzzleTile>
+      <PuzzleTile>BreakBlock</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>BreakBlock Garbage</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>Goal</PuzzleTile>
+      <PuzzleTile>Goal</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>BreakBlock Garbage</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>Goal</PuzzleTile>
+      <PuzzleTile>Goal</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>PushBlock</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>PushBlock</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+      <PuzzleTile>None</PuzzleTile>
+    </a:Array>
+  </Tiles>
+  <Moves>
+    <PuzzleMove><PushBlock>1</PushBlock><StopTile>PushBlock</StopTile><FromPosition><a:X>7</a:X><a:Y>2</a:Y></FromPosition><ToPosition><a:X>7</a:X><a:Y>3</a:Y></ToPosition></PuzzleMove>
+    <PuzzleMove><PushBlock>2</PushBlock><StopTile>Goal</StopTile><FromPosition><a:X>7</a:X><a:Y>4</a:Y></FromPosition><ToPosition><a:X>6</a:X><a:Y>4</a:Y></ToPosition></PuzzleMove>
+    <PuzzleMove><PushBlock>1</PushBlock><StopTile>Goal</StopTile><FromPosition><a:X>7</a:X><a:Y>3</a:Y></FromPosition><ToPosition><a:X>6</a:X><a:Y>3</a:Y></ToPosition></PuzzleMove>
+    <PuzzleMove><PushBlock>0</PushBlock><StopTile>BreakBlock</StopTile><FromPosition><a:X>1</a:X><a:Y>3</a:Y></FromPosition><ToPosition><a:X>2</a:X><a:Y>3</a:Y></ToPosition></PuzzleMove>
+    <PuzzleMove><PushBlock>0</PushBlock><StopTile>Goal</StopTile><FromPosition><a:X>2</a:X><a:Y>3</a:Y></FromPosition><ToPosition><a:X>5</a:X><a:Y>3</a:Y></ToPosition></PuzzleMove>
+  </Moves>
+</PuzzleLayout>
