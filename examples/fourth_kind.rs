@@ -1,18 +1,20 @@
 //! A fourth kind of level from outside the crate: water jugs. Measure an amount with two unmarked jugs.
 //!
-//! One trait gives it recipes, ramps, manifests, shards, no repeats and verification. Run it with
-//! `cargo run --example fourth_kind -- DIR`.
+//! One trait and a `main` of one line give it the whole program: `generate`, `solve`, `explain`, recipes, shards,
+//! `verify`, pictures and a view on the page. Try `cargo run --example fourth_kind -- generate jugs --moves 6`.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::process::ExitCode;
 
 use levelsmith::grid::Grid;
+use levelsmith::level::page::{Asset, Origin, Page};
 use levelsmith::level::{
-    Build, Checks, Code, Finding, Fingerprint, Kind, Level, LevelFiles, Options, Outcome, Part, Record, Request,
+    Build, Checks, Code, Finding, Fingerprint, Input, Kind, Level, LevelFiles, Options, Outcome, Part, Record, Report,
+    Request, Verbs,
 };
-use levelsmith::pack::{Builder, Plan, Recipe, Verify};
 use levelsmith::scene::{Scene, Shape, Terrain};
-use levelsmith::search::{Figures, Search, Trial};
+use levelsmith::search::{Figures, Search, Tally, Trial};
 use levelsmith::seed::Stream;
 use levelsmith::text::Source;
 use levelsmith::{Error, Kinds, Result, json};
@@ -54,12 +56,24 @@ impl Start {
         let end = steps.iter().try_fold([0, 0], |water, next| self.moves(water).contains(next).then_some(*next));
         end.is_some_and(|water| water.contains(&self.amount))
     }
+
+    /// These bytes are verified before they count as a level.
+    fn level(&self, steps: &[Water], request: &Request) -> Result<Level> {
+        let record = Record::new(Jugs.name(), request, Figures::from([("difficulty", steps.len() as f64)]));
+        let files = LevelFiles::from_texts([
+            (Part::Start, json::write(self)?),
+            (Part::Solution, json::write(steps)?),
+            (Part::Definition, json::write(&serde_json::json!({ "levelsmith": record }))?),
+        ]);
+        Ok(Level::new(files, record, format!("{steps:?}\n")))
+    }
 }
 
-#[derive(Default, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Default, clap::Args, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 struct JugOptions {
-    /// The moves that the shortest solution must take.
+    /// The moves that the shortest solution must take
+    #[arg(long, default_value_t = 4)]
     moves: usize,
 }
 
@@ -96,18 +110,21 @@ impl Kind for Jugs {
         let Some((start, steps)) = found.best.map(|best| best.value) else {
             return Ok(Build::new(Outcome::Failed(format!("no jugs take exactly {moves} moves")), found.tally));
         };
-        let record = Record::new(self.name(), request, Figures::from([("difficulty", moves as f64)]));
-        let files = LevelFiles::from_texts([
-            (Part::Start, json::write(&start)?),
-            (Part::Solution, json::write(&steps)?),
-            (Part::Definition, json::write(&serde_json::json!({ "levelsmith": record }))?),
-        ]);
-        // Construction is never proof: the bytes are checked as a player would get them.
-        let outcome = match self.verify(&files, &Checks::default()).pop() {
-            Some(finding) => Outcome::Failed(finding.message),
-            None => Outcome::Accepted(Level::new(files, record, format!("{steps:?}\n"))),
-        };
-        Ok(Build::new(outcome, found.tally))
+        Ok(Build::new(Outcome::Accepted(start.level(&steps, request)?), found.tally))
+    }
+
+    fn adopt(&self, source: &Source, request: &Request) -> Result<Build> {
+        let start = Start::read(source)?;
+        let level = start.solve().map(|steps| start.level(&steps, request)).transpose()?;
+        Ok(Build::new(level.map_or(Outcome::Failed("it is unsolvable".into()), Outcome::Accepted), Tally::default()))
+    }
+
+    fn verbs(&self) -> Verbs {
+        Verbs::default()
+            .generate("Measure an amount with two jugs", |flags: JugOptions| Options::from_typed(&flags))
+            .solve(solve, |()| Options::from_typed(&JugOptions { moves: 1 }))
+            .explain(explain)
+            .page(Jugs)
     }
 
     fn recognises(&self, start: &Source) -> bool {
@@ -137,26 +154,34 @@ impl Kind for Jugs {
     }
 }
 
-const RECIPE: &str = r#"
-name = "jugs-and-a-dungeon"
-seed = 1
+fn solve(input: &Input, (): ()) -> Result<Report> {
+    let start = Start::read(input.source)?;
+    let Some(steps) = start.solve() else {
+        return Report::new(false, &serde_json::json!({ "steps": null }), "unsolvable\n");
+    };
+    let level = start.level(&steps, &input.request(&Options::default()))?;
+    Ok(Report::new(true, &serde_json::json!({ "steps": steps }), &level.results)?.with_level(Some(level)))
+}
 
-[[levels]]
-kind = "jugs"
-count = 4
-moves = { from = 2, to = 8 }
+fn explain(input: &Input, (): ()) -> Result<Report> {
+    let start @ Start { jugs: [a, b], amount } = Start::read(input.source)?;
+    let unit = (1..=a.max(b)).rfind(|unit| a % unit == 0 && b % unit == 0).unwrap_or(1);
+    let message = format!("these jugs measure the multiples of {unit} up to {}, and {amount} is asked", a.max(b));
+    let won = start.solve().is_some();
+    Report::new(won, &serde_json::json!({ "won": won, "message": message }), format!("{message}\n"))
+}
 
-[[levels]]
-kind = "dungeon"
-count = 1
-"#;
+impl Page for Jugs {
+    fn assets(&self) -> &'static [Asset] {
+        &[("jugs.js", include_str!("page/jugs.js"))]
+    }
 
-fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
-    let folder: PathBuf = std::env::args_os().nth(1).ok_or("name a folder for the pack")?.into();
-    let kinds = Kinds::default().with(Jugs);
-    let recipe = Recipe::parse(Source::new("recipe.toml", RECIPE), Path::new("."))?;
-    let built = Builder::new(&folder).build(&kinds, &Plan::new(&kinds, &recipe, false)?, &|_| ())?;
-    let verified = Verify::default().run(&kinds, &[folder], &|_| ())?;
-    print!("{built}{verified}");
-    if built.ok && verified.ok { Ok(()) } else { Err("a level failed".into()) }
+    fn open(&self, origin: &Origin) -> Result<String> {
+        let start = Start::read(&origin.start)?;
+        json::compact(&serde_json::json!({ "steps": start.solve().unwrap_or_default(), "start": start }))
+    }
+}
+
+fn main() -> ExitCode {
+    levelsmith::cli::main(Kinds::default().with(Jugs))
 }

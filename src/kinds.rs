@@ -1,27 +1,27 @@
 //! The list of kinds, and which kind a file is.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use crate::cellular::Cellular;
 use crate::dungeon::{Dungeon, Map};
 use crate::ice::Ice;
-use crate::level::{Kind, LevelFiles, Part, Record};
+use crate::level::{Evidence, Kind, LevelFiles, Part, Record, Unidentified};
 use crate::picture::Picture;
 use crate::text::{self, Source};
-use crate::{Error, Result, tiled};
+use crate::{Error, Result, json, tiled};
 
 /// The kinds that packs and verification know. The default is our three.
 pub struct Kinds(Vec<Box<dyn Kind>>);
 
 impl Default for Kinds {
     fn default() -> Kinds {
-        // The surest signs are asked for first: a legend, then a start and an exit. Bare wall and floor is ice.
-        Kinds(vec![Box::new(Cellular), Box::new(Dungeon), Box::new(Ice)])
+        Kinds(vec![Box::new(Cellular), Box::new(Ice), Box::new(Dungeon)])
     }
 }
 
 impl Kinds {
-    /// Adds a kind. It is asked before the others whether a file is its own.
+    /// Adds a kind. Where its claim to a file is as strong as another's, it gets the file.
     #[must_use]
     pub fn with(mut self, kind: impl Kind + 'static) -> Kinds {
         self.0.insert(0, Box::new(kind));
@@ -45,17 +45,31 @@ impl Kinds {
 
     /// The kind that a start or a solution is meant as.
     pub fn of(&self, source: &Source) -> Result<&dyn Kind> {
-        if let Some(kind) = self.iter().find(|kind| kind.recognises(source)) {
-            return Ok(kind);
-        }
+        self.claimant(&Unidentified::new(source)).map(|(kind, _)| kind).ok_or_else(|| self.unclaimed(source))
+    }
+
+    /// The kind with the strongest claim; of equals, the first.
+    fn claimant(&self, file: &Unidentified) -> Option<(&dyn Kind, Evidence)> {
+        let claims = self.iter().filter_map(|kind| Some((kind, kind.claim(file)?)));
+        claims.min_by_key(|&(_, evidence)| Reverse(evidence))
+    }
+
+    fn unclaimed(&self, source: &Source) -> Error {
         if source.text().trim().is_empty() {
-            return Err(source.fault("the file is empty").into());
+            return source.fault("the file is empty").into();
         }
         // Where the text is damaged, the place of the damage helps more than a list of kinds.
-        if crate::json::is_json(source) {
-            crate::json::read::<serde::de::IgnoredAny>(source)?;
-        }
-        Err(source.fault(format!("this is not a level of a known kind ({})", self.names().join(", "))).into())
+        let damage = json::is_json(source).then(|| json::read::<serde::de::IgnoredAny>(source).err()).flatten();
+        damage.unwrap_or_else(|| self.unknown_format(source.name()))
+    }
+
+    fn unknown_format(&self, file: &str) -> Error {
+        let cause = format!(
+            "this is not a level of a known kind ({}); levelsmith reads their text boards and JSON, Aycblok's files, \
+             Tiled maps, and PNG or BMP pictures",
+            self.names().join(", ")
+        );
+        Error::input(cause).in_file(file)
     }
 
     /// The kind of a level: the one that its definition records, else the one that its files look like.
@@ -80,14 +94,20 @@ impl Kinds {
             let start = map.map_err(|error| error.in_file(name))?.to_json()?;
             return Ok((self.named(Dungeon.name())?, Source::new(name, start)));
         }
-        let source = Source::decode(name, bytes)?;
-        if tiled::is_map(&source) {
+        // No text in a single-byte encoding has a zero, so advice on how to save it would mislead.
+        let is_binary = || bytes.contains(&0) && !bytes.starts_with(b"\xff\xfe") && !bytes.starts_with(b"\xfe\xff");
+        let source =
+            Source::decode(name, bytes).map_err(|error| if is_binary() { self.unknown_format(name) } else { error })?;
+        let file = Unidentified::new(&source);
+        let claimant = self.claimant(&file);
+        if tiled::is_map(&file) && !claimant.is_some_and(|(kind, _)| file.declares(kind.name())) {
             let map = tiled::Edited::read(&source)?;
             let undrawn =
                 self.named(map.kind()).and_then(|kind| Ok((kind, kind.undraw(&map.scene(kind.terrains())?)?)));
             let (kind, start) = undrawn.map_err(|error| error.in_file(name))?;
             return Ok((kind, Source::new(name, start)));
         }
-        Ok((self.of(&source)?, source))
+        let (kind, _) = claimant.ok_or_else(|| self.unclaimed(&source))?;
+        Ok((kind, source))
     }
 }

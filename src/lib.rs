@@ -20,10 +20,11 @@
 //! [`pack`] builds and guards whole folders of any mix of [`Kinds`], yours included, and [`review`] shows them in a
 //! browser. A new kind can use the same [`search`] driver, [`seed`]ed streams and lenient [`text`] and [`json`] readers.
 //!
-//! Nothing here prints, exits or reads the clock. Bad input is an [`Error`] that names the file, the place and the
+//! [`cli::main`] is the whole program, for any kinds. Nothing else prints, exits or reads the clock. Bad input is an [`Error`] that names the file, the place and the
 //! cause; a level that cannot be won is a verdict.
 
 pub mod cellular;
+pub mod cli;
 pub mod dungeon;
 mod error;
 pub mod grid;

@@ -1,7 +1,5 @@
 //! The `levelsmith` program.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    levelsmith::cli::main(levelsmith::Kinds::default())
 }

@@ -1,5 +1,7 @@
 //! Safe writing: a file is whole or absent, and one that differs is never replaced unless that was asked for.
 //!
+//! Writing follows a symbolic link, and keeps the mode of the file that it replaces.
+//!
 //! Whoever writes into a folder holds that folder's lock. The operating system releases it when the
 //! process dies, and the next holder clears away the one temporary file that a killed writer can leave.
 
@@ -7,10 +9,18 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{Error, ErrorKind, Fault, Result, seed};
+use atomic_write_file::AtomicWriteFile;
 
-/// The temporary name under a lock. One is enough, since there is one writer.
+use crate::{Error, ErrorKind, Fault, Result, seed, text};
+
+/// The temporary name of a new file. One is enough, since there is one writer.
 const PARTIAL: &str = ".levelsmith-partial";
+
+/// Names the file that is being replaced, while its new content has a temporary name.
+const REPLACING: &str = ".levelsmith-replacing";
+
+/// Links in a row, as in Linux. More are taken for a circle.
+const MOST_LINKS: usize = 40;
 
 /// Writes a file through a temporary name beside it, making its folder if need be. It replaces what was there.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -51,6 +61,18 @@ pub(crate) fn write_error(path: &Path, cause: &io::Error) -> Error {
         }
         _ => Error::io("write", path, cause),
     }
+}
+
+/// The file that a path leads to, whether or not that exists.
+pub(crate) fn link_target(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_path_buf();
+    for _ in 0..MOST_LINKS {
+        match path.read_link() {
+            Ok(target) => path = folder_of(&path).join(target),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("its symbolic links lead in a circle"))
 }
 
 fn fill_file(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -94,7 +116,7 @@ impl Locked {
         };
         let lock = File::open(path).and_then(hold).or_else(|_| stand_in().and_then(hold));
         let locked = Locked { path: path.to_path_buf(), _lock: lock.map_err(|cause| Error::io("lock", path, &cause))? };
-        locked.remove(PARTIAL)?;
+        locked.clear_temporaries()?;
         Ok(locked)
     }
 
@@ -113,12 +135,35 @@ impl Locked {
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         let (partial, path) = (self.path.join(PARTIAL), self.path.join(name));
+        if path.symlink_metadata().is_ok() && !path.is_dir() {
+            return self.replace(&path, fill).map_err(|cause| write_error(&path, &cause));
+        }
+        // A new file has nothing to lose, so it is spared the wait for the disk, which would be most of a pack's time.
         let written = File::create_new(&partial).and_then(|file| fill_file(&file, fill));
         written.and_then(|()| fs::rename(&partial, &path)).map_err(|cause| {
             // The first failure is the one to report, and the next run clears up if this cannot.
             let _ = fs::remove_file(&partial);
             write_error(&path, &cause)
         })
+    }
+
+    fn replace(&self, path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let (file, marker) = (AtomicWriteFile::open(link_target(path)?)?, self.path.join(REPLACING));
+        fill_file(file.as_file(), fill)?;
+        File::create_new(&marker)?.write_all(path.file_name().unwrap_or_default().as_encoded_bytes())?;
+        file.commit().and(fs::remove_file(marker))
+    }
+
+    /// Removes what a killed writer left: a new file's temporary, or the `.NAME.XXXXXX` of one that it was replacing.
+    fn clear_temporaries(&self) -> Result<()> {
+        if let Ok(name) = text::read_found(&self.path.join(REPLACING)) {
+            let prefix = format!(".{}.", String::from_utf8_lossy(&name));
+            let names =
+                self.path.read_dir().into_iter().flatten().flatten().flat_map(|file| file.file_name().into_string());
+            let mut left = names.filter(|name| name.strip_prefix(&prefix).is_some_and(|random| random.len() == 6));
+            left.try_for_each(|name| self.remove(&name))?;
+        }
+        self.remove(REPLACING).and(self.remove(PARTIAL))
     }
 
     /// As [`write_all`].

@@ -1,24 +1,37 @@
-//! The architecture's two rules: imports point one way, and only the command line touches the terminal or the clock.
+//! The architecture's rules: imports point one way, a kind is named only in its own folder, and only the command line
+//! touches the terminal or the clock.
 
 mod common;
+
+const KINDS: &[&str] = &["cellular", "ice", "dungeon"];
+
+/// The commands that are Cellular's alone.
+const CELLULAR_COMMANDS: &[&str] =
+    &["cli/arcade.rs", "cli/legacy.rs", "cli/sim/", "review/arcade.rs", "review/page/arcade.js"];
 
 /// A module may use those of lower layers only.
 const LAYERS: &[&[&str]] = &[
     &["error"],
     &["limits", "seed", "grid"],
-    &["text", "store", "scene"],
+    &["text", "scene"],
+    &["store"],
     &["json"],
     &["picture", "search"],
     &["level"],
     &["tiled"],
-    &["cellular", "ice", "dungeon"],
+    KINDS,
     &["kinds"],
     &["pack"],
     &["review"],
+    &["cli"],
 ];
 
 fn layer(module: &str) -> Option<usize> {
     LAYERS.iter().position(|layer| layer.contains(&module))
+}
+
+fn is_comment(line: &str) -> bool {
+    ["//", "/*", "* ", "*/"].iter().any(|mark| line.trim_start().starts_with(mark))
 }
 
 /// Each file of the library, as its top module, its path, and its code without comments or inline tests.
@@ -28,11 +41,10 @@ fn library() -> Vec<(String, String, String)> {
     for entry in walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap) {
         let path = entry.path().strip_prefix(&root).unwrap();
         let module = path.with_extension("").iter().next().unwrap_or_default().to_string_lossy().into_owned();
-        if path.extension().is_some_and(|e| e == "rs") && !["cli", "main", "lib"].contains(&module.as_str()) {
+        if path.extension().is_some_and(|e| e == "rs" || e == "js") && !["main", "lib"].contains(&module.as_str()) {
             let text = std::fs::read_to_string(entry.path()).unwrap();
-            let code =
-                text.lines().take_while(|line| *line != "#[cfg(test)]").filter(|l| !l.trim_start().starts_with("//"));
-            files.push((module, path.display().to_string(), code.collect::<Vec<_>>().join("\n")));
+            let code = text.lines().take_while(|line| *line != "#[cfg(test)]").filter(|line| !is_comment(line));
+            files.push((module, path.to_string_lossy().replace('\\', "/"), code.collect::<Vec<_>>().join("\n")));
         }
     }
     assert!(!files.is_empty());
@@ -58,9 +70,21 @@ fn imports_point_down() {
 
 #[test]
 fn the_library_never_prints_exits_or_reads_the_clock() {
-    for (_, path, code) in library() {
+    for (_, path, code) in library().into_iter().filter(|(module, ..)| module != "cli") {
         for call in ["print!", "println!", "dbg!", "process::exit", "Instant::now", "SystemTime::now"] {
             assert!(!code.contains(call), "{path} has {call}");
         }
+    }
+}
+
+#[test]
+fn a_kind_is_named_only_in_its_own_folder() {
+    for (module, path, code) in library().into_iter().filter(|(module, ..)| module != "kinds") {
+        let own = if CELLULAR_COMMANDS.iter().any(|own| path.starts_with(own)) { "cellular" } else { &module };
+        let code = code.to_lowercase();
+        let mut words = code.split(|c: char| !c.is_alphanumeric());
+        // `IcePage` names a kind, and `notice` does not.
+        let named = words.find(|word| KINDS.iter().any(|kind| *kind != own && word.starts_with(kind)));
+        assert_eq!(named, None, "{path} names a kind");
     }
 }

@@ -12,18 +12,14 @@ fn the_games_starts_all_get_live_and_robust_solutions() {
     for name in &names {
         scratch.write(&format!("starts/{name}.json"), start(name));
     }
-    scratch.ok("solve starts --ship-dir out");
-    for name in &names {
+    scratch.exits(1, "solve starts --ship-dir out").says("43 of 44 passed").says("start-already-wins");
+    for name in names.iter().filter(|name| *name != "level-018") {
         assert_eq!(std::fs::read(scratch.path(&format!("out/{name}.json"))).unwrap(), start(name));
         let figures = &scratch.json(&format!("out/{name}-definition.json"))["levelsmith"]["figures"];
         assert!(figures["live"] == 1 && figures["robust"] == 1, "{name}: {figures}");
     }
-    let report = scratch.exits(1, "verify out --format json").json();
-    let levels = report["levels"].as_array().unwrap().iter();
-    let findings = levels.flat_map(|level| level["findings"].as_array().unwrap());
-    let found: Vec<_> =
-        findings.map(|finding| [&finding["file"], &finding["code"]].map(|v| v.as_str().unwrap())).collect();
-    assert_eq!(found, [["level-018.json", "start-already-wins"]]);
+    scratch.ok("repair starts/level-018.json --save-dir mended");
+    scratch.ok("verify out mended");
 }
 
 #[test]

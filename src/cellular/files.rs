@@ -2,6 +2,7 @@
 
 use super::Fixture;
 use super::definition::{Definition, Summary};
+use super::fixture_file::FixtureFile;
 use super::judge::{self, Verdict};
 use super::sim::Sim;
 use crate::grid::Tile;
@@ -107,7 +108,7 @@ impl Design<'_> {
             let parsed = Fixture::read(source)?;
             warnings.extend(parsed.warnings.iter().map(ToString::to_string));
             match parsed.leniency {
-                _ if parsed.value != *self.start => {}
+                None if parsed.value != *self.start => return reread(Part::Start, edited(source, self.start)?),
                 None => return Ok((source.verbatim().to_string(), parsed.value)),
                 Some(leniency) => {
                     warnings.push(format!("{leniency}; the game could not load that, so the start is rewritten"));
@@ -124,13 +125,19 @@ fn reread(part: Part, text: String) -> Result<(String, Fixture)> {
     Ok((text, fixture))
 }
 
-/// A fixture's file as we would write it, with whatever further keys its author gave it.
-pub(crate) fn normalised(source: &Source, fixture: &Fixture) -> Result<String> {
+/// A fixture's file as the game loads it, with whatever further keys its author gave it.
+pub(super) fn normalised(source: &Source, fixture: &Fixture) -> Result<String> {
     if json::is_json(source) {
-        json::rewrite(source, &super::fixture_file::FixtureFile::from(fixture), &["kind", "capacity"])
+        json::rewrite(source, &FixtureFile::from(fixture), &["kind", "capacity"])
     } else {
         fixture.to_json()
     }
+}
+
+/// A fixture's JSON file, changed only where another fixture differs from its own.
+pub(super) fn edited(source: &Source, fixture: &Fixture) -> Result<String> {
+    let known = |fixture: &Fixture| json::to_value(&FixtureFile::from(fixture));
+    json::edit(source, &known(&Fixture::read(source)?.value)?, &known(fixture)?)
 }
 
 /// Adds both maps to the files, brings the definition and the record up to date, and returns the solution's map.

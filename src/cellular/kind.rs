@@ -7,7 +7,8 @@ use schemars::{Schema, schema_for};
 use super::definition::Definition;
 use super::fixture_file::FixtureFile;
 use super::{Drag, Fixture, files, fingerprint, generate, map, scene, solve, verify};
-use crate::level::{Build, Checks, Finding, Fingerprint, Kind, LevelFiles, Options, Request};
+use crate::level::{Build, Checks, Evidence, Finding, Fingerprint, Kind, LevelFiles, Options, Part, Request};
+use crate::level::{Unidentified, Verbs};
 use crate::scene::{Scene, Terrain};
 use crate::text::Source;
 use crate::{Result, json};
@@ -34,10 +35,27 @@ impl Kind for Cellular {
     }
 
     fn recognises(&self, start: &Source) -> bool {
-        if json::is_json(start) {
-            ["resources", "cells"].iter().any(|key| json::mentions_key(start, key))
+        self.claim(&Unidentified::new(start)).is_some()
+    }
+
+    fn claim(&self, file: &Unidentified) -> Option<Evidence> {
+        if file.declares(files::KIND) {
+            Some(Evidence::Declared)
+        } else if file.has_key("cells") || !json::is_json(file.source()) && map::is_map(file.source()) {
+            Some(Evidence::Signs)
         } else {
-            map::is_map(start)
+            file.has_key("resources").then_some(Evidence::Look)
+        }
+    }
+
+    fn verbs(&self) -> Verbs {
+        super::verbs::table()
+    }
+
+    fn known_content(&self, part: Part, source: &Source) -> Option<serde_json::Value> {
+        match part {
+            Part::Definition => json::to_value(&json::read::<Definition>(source).ok()?.value).ok(),
+            _ => json::to_value(&FixtureFile::from(&Fixture::read(source).ok()?.value)).ok(),
         }
     }
 

@@ -6,19 +6,21 @@
 pub mod arcade;
 mod definition;
 pub mod diagnose;
-pub(crate) mod files;
+mod files;
 mod fingerprint;
-pub(crate) mod fixture;
+mod fixture;
 mod fixture_file;
 pub mod generate;
-pub(crate) mod judge;
+mod judge;
 mod kind;
 mod map;
-pub(crate) mod outline;
-pub(crate) mod play;
-pub(crate) mod scene;
+mod outline;
+pub(crate) mod page;
+mod play;
+mod scene;
 pub mod sim;
 pub mod solve;
+pub(crate) mod verbs;
 mod verify;
 
 pub use fixture::{Cell, CellKind, Engine, Fixture, Role, Slot, Supply};

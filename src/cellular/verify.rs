@@ -30,7 +30,7 @@ pub(super) fn verify(files: &LevelFiles, checks: &Checks) -> Vec<Finding> {
         audit.add(
             Code::StartAlreadyWins,
             Part::Start,
-            format!("it wins at tick {tick} with no move; move a cell away"),
+            format!("it wins at tick {tick} with no move; move a cell away, or let `levelsmith repair` shuffle it"),
         );
     }
     if let Some(solution) = &solution {
@@ -163,17 +163,9 @@ impl Audit<'_> {
 }
 
 pub(super) fn refresh(stored: &LevelFiles, checks: &Checks) -> Result<Option<LevelFiles>> {
-    let (start_source, solution_source) = (stored.source(Part::Start)?, stored.source(Part::Solution)?);
-    let (start, solution) = (Fixture::read(&start_source)?, Fixture::read(&solution_source)?);
-    let mut files = stored.clone();
-    for (part, source, parsed) in [(Part::Start, &start_source, &start), (Part::Solution, &solution_source, &solution)]
-    {
-        // Normalising would write the default beside a misspelt key, which would end the warning about it.
-        if parsed.warnings.is_empty() || parsed.leniency.is_some() {
-            files.set(part, files::normalised(source, &parsed.value)?);
-        }
-    }
-    let (start, solution) = (start.value, solution.value);
+    let (start, solution) =
+        (Fixture::read(&stored.source(Part::Start)?)?, Fixture::read(&stored.source(Part::Solution)?)?);
+    let (is_loadable, start, solution) = (start.leniency.is_none(), start.value, solution.value);
     // A definition that does not parse may hold something worth keeping, so only an absent one is made anew.
     let definition_source = stored.has(Part::Definition).then(|| stored.source(Part::Definition)).transpose()?;
     let old = definition_source.as_ref().map(read_definition).transpose()?.map(|parsed| parsed.value);
@@ -192,9 +184,17 @@ pub(super) fn refresh(stored: &LevelFiles, checks: &Checks) -> Result<Option<Lev
     });
     record.near_win = None;
 
+    let mut files = stored.clone();
+    if !is_loadable {
+        files.set(Part::Start, files::normalised(&stored.source(Part::Start)?, &start)?);
+    }
+    if let Some(source) =
+        definition_source.filter(|source| read_definition(source).is_ok_and(|old| old.leniency.is_some()))
+    {
+        files.set(Part::Definition, json::rewrite(&source, &read_definition(&source)?.value, &[])?);
+    }
+    let loadable = files.clone();
     files::derive_files(&mut files, &mut definition, &mut record, [&start, &solution], &proof);
-    let text = definition_source
-        .map_or_else(|| json::write(&definition), |old| json::rewrite(&old, &definition, &["nearWin"]))?;
-    files.set(Part::Definition, text);
-    Ok(Some(files))
+    files.set(Part::Definition, json::write(&definition)?);
+    files.written_over(&super::Cellular, &loadable).map(Some)
 }

@@ -2,17 +2,17 @@
 
 use std::path::PathBuf;
 
+use crate::Kinds;
+use crate::level::Severity;
+use crate::pack::{self, Decision, LevelReport, Location, Standing, Verify};
 use anyhow::{Context, Result, bail, ensure};
-use levelsmith::Kinds;
-use levelsmith::level::Severity;
-use levelsmith::pack::{self, Decision, LevelReport, Location, Standing, Verify};
 use serde_json::json;
 
 use super::output::{self, Answer, Format};
 
 #[derive(clap::Args)]
 #[command(after_help = "With a folder and nothing else, it lists the near-wins there, closest first.")]
-pub struct Args {
+pub struct ApproveArgs {
     /// A level's own folder, one of its files, or a pack
     path: PathBuf,
     /// The level's number in the pack
@@ -32,12 +32,11 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: Args) -> Result<Answer> {
-    let kinds = Kinds::default();
+pub fn run(kinds: &Kinds, args: ApproveArgs) -> Result<Answer> {
     let mut levels = pack::find(&args.path)?;
     ensure!(!levels.is_empty(), "{}: no level is in this folder or below it", args.path.display());
     if args.path.is_dir() && args.level.is_none() && args.by.is_none() && args.reason.is_none() && !args.reject {
-        return list(&kinds, &args);
+        return list(kinds, &args);
     }
     if let Some(number) = args.level {
         let number_of = |level: &Location| level.name().strip_prefix("level-")?.parse::<u32>().ok();
@@ -51,10 +50,9 @@ pub fn run(args: Args) -> Result<Answer> {
     let user = || std::env::var("USER").or_else(|_| std::env::var("USERNAME")).ok();
     let by = args.by.clone().or_else(user).context("say who decides, with --by NAME")?;
     let decision = if args.reject { Decision::Rejected } else { Decision::Approved };
-    let approval = pack::decide(&kinds, level, decision, &by, args.reason.as_deref().unwrap_or_default())?;
+    let approval = pack::decide(kinds, level, decision, &by, args.reason.as_deref().unwrap_or_default())?;
     if !args.reject {
-        for finding in Verify::default().level(&kinds, level).findings.iter().filter(|f| f.severity == Severity::Error)
-        {
+        for finding in Verify::default().level(kinds, level).findings.iter().filter(|f| f.severity == Severity::Error) {
             output::warn(format_args!(
                 "it still fails `verify`: {} [{}]: {}",
                 finding.file, finding.code, finding.message
@@ -66,7 +64,7 @@ pub fn run(args: Args) -> Result<Answer> {
     Ok(Answer::Yes)
 }
 
-fn list(kinds: &Kinds, args: &Args) -> Result<Answer> {
+fn list(kinds: &Kinds, args: &ApproveArgs) -> Result<Answer> {
     let mut levels = Verify::default().run(kinds, std::slice::from_ref(&args.path), &|_| ())?.levels;
     levels.retain(|level| level.standing.is_some());
     let decided = |level: &LevelReport| level.standing != Some(Standing::Pending);

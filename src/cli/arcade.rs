@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::cellular::arcade::{Game, Options, Series, Strategy};
+use crate::review::Server;
+use crate::text::Source;
+use crate::{limits, store};
 use anyhow::Result;
-use levelsmith::cellular::arcade::{Game, Options, Series, Strategy};
-use levelsmith::review::Server;
-use levelsmith::text::Source;
-use levelsmith::{limits, store};
 
 use super::output::{self, Answer, Format};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("bot").args(["autoplay", "games"]).multiple(true))]
-pub struct Args {
+pub struct ArcadeArgs {
     /// The seed of the deals; a series of games takes the seeds from this one on
     #[arg(long, visible_alias = "level-seed", default_value_t = 1000)]
     seed: u64,
@@ -51,7 +51,7 @@ pub struct Args {
     options: Options,
 }
 
-pub fn run(args: Args) -> Result<Answer> {
+pub fn run(args: ArcadeArgs) -> Result<Answer> {
     if let Some(games) = args.games {
         let bar = output::progress("games", Some(games));
         let series = Series::play(&args.options, args.seed, args.strategy, (games, args.max_turns), || bar.inc(1))?;
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<Answer> {
     Ok(Answer::Yes)
 }
 
-impl Args {
+impl ArcadeArgs {
     /// The resumed game's moves are the first of the new save, so replacing its file loses nothing.
     fn may_replace(&self, path: &Path) -> bool {
         let real = |path: &Path| path.canonicalize().ok();

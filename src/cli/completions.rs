@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
+use clap::Command;
 
-use super::Cli;
 use super::output::{self, Answer};
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = false)]
-pub struct Args {
+pub struct CompletionsArgs {
     /// The shell to complete in
     shell: Option<clap_complete::Shell>,
     /// Print the man page instead
@@ -21,16 +20,16 @@ pub struct Args {
     man_dir: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<Answer> {
+pub fn run(mut command: Command, args: CompletionsArgs) -> Result<Answer> {
     let mut text = Vec::new();
     if let Some(shell) = args.shell {
-        clap_complete::generate(shell, &mut Cli::command(), "levelsmith", &mut text);
+        clap_complete::generate(shell, &mut command, "levelsmith", &mut text);
     } else if let Some(folder) = args.man_dir {
         std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .and_then(|()| clap_mangen::generate_to(command, &folder))
             .with_context(|| format!("{}: cannot write", folder.display()))?;
     } else {
-        clap_mangen::Man::new(Cli::command()).render(&mut text)?;
+        clap_mangen::Man::new(command).render(&mut text)?;
     }
     output::print(String::from_utf8_lossy(&text))?;
     Ok(Answer::Yes)

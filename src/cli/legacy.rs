@@ -3,14 +3,14 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use clap::CommandFactory;
+use clap::Command;
 
-use super::{Cli, output};
+use super::output;
 
 /// Flags that only tuned their program. Each takes a value.
 const WITHOUT_EFFECT: [&str; 4] = ["--event-capacity", "--progress-stride", "--beam-size", "--candidate-limit"];
 
-pub fn translate(mut args: Vec<OsString>) -> Vec<OsString> {
+pub fn translate(command: &Command, mut args: Vec<OsString>) -> Vec<OsString> {
     if args.len() < 2 {
         return args;
     }
@@ -22,7 +22,7 @@ pub fn translate(mut args: Vec<OsString>) -> Vec<OsString> {
         args.splice(1..1, ["generate".into(), "cellular".into()]);
     } else if remove_switch(&mut args, "--solve-puzzle-levels") {
         args.insert(1, "solve".into());
-    } else if args.get(1).is_some_and(names_a_fixture) {
+    } else if args.get(1).is_some_and(|word| names_a_fixture(command, word)) {
         if args.get(2).and_then(|ticks| ticks.to_str()).is_some_and(|ticks| !ticks.starts_with("--")) {
             args.insert(2, "--ticks".into());
         }
@@ -32,11 +32,11 @@ pub fn translate(mut args: Vec<OsString>) -> Vec<OsString> {
 }
 
 /// A mistyped subcommand is left for the parser, which suggests the right one.
-fn names_a_fixture(word: &OsString) -> bool {
+fn names_a_fixture(command: &Command, word: &OsString) -> bool {
     let path = Path::new(word);
     (path.is_file() || path.extension().is_some())
         && !word.as_encoded_bytes().starts_with(b"-")
-        && Cli::command().find_subcommand(word).is_none()
+        && command.find_subcommand(word).is_none()
 }
 
 fn remove_switch(args: &mut Vec<OsString>, switch: &str) -> bool {

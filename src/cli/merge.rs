@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use crate::Kinds;
+use crate::pack::Builder;
 use anyhow::Result;
-use levelsmith::Kinds;
-use levelsmith::pack::Builder;
 
 use super::output::{Answer, Format};
 use super::pack::report_build;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct MergeArgs {
     /// The folders that `pack --shard` wrote
     #[arg(required = true, value_name = "SHARD_DIR")]
     shards: Vec<PathBuf>,
@@ -25,8 +25,8 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: Args) -> Result<Answer> {
+pub fn run(kinds: &Kinds, args: MergeArgs) -> Result<Answer> {
     let mut builder = Builder::new(args.ship_dir);
     builder.overwrite = args.overwrite;
-    report_build(args.format, |progress| builder.merge(&Kinds::default(), &args.shards, progress))
+    report_build(args.format, |progress| builder.merge(kinds, &args.shards, progress))
 }

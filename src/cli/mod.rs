@@ -1,29 +1,33 @@
-//! The command line: a file a subcommand. This is the only code that prints, reads the clock or exits.
+//! The command line: commands, built from what the kinds offer. This is the only code that prints, reads the clock or exits.
 
 mod approve;
 mod arcade;
+mod batch;
 mod completions;
-mod explain;
 mod export;
 mod generate;
+mod kind_flags;
 mod legacy;
 mod merge;
 mod output;
 mod pack;
 mod render;
-mod repair;
 mod review;
 mod schema;
 mod sim;
-mod solve;
+mod solve_folder;
+mod subject;
+mod verbs;
 mod verify;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::{Parser, Subcommand};
-use levelsmith::limits;
-use output::Answer;
+use anyhow::{Context, Result};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use self::output::Answer;
+use self::verbs::Verb;
+use crate::{Kinds, limits};
 
 /// Authors puzzle levels and proves them before they ship.
 #[derive(Parser)]
@@ -43,39 +47,68 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Make one level, or a range of them
-    Generate(Box<generate::Args>),
+    Generate,
     /// Build a whole pack from a TOML recipe
-    Pack(Box<pack::Args>),
+    Pack(Box<pack::PackArgs>),
     /// Join the shards of a pack
-    Merge(Box<merge::Args>),
+    Merge(Box<merge::MergeArgs>),
     /// Check shipped levels of any kind
-    Verify(Box<verify::Args>),
+    Verify(Box<verify::VerifyArgs>),
     /// Solve a level, or a folder of starts
-    Solve(Box<solve::Args>),
+    Solve(Box<verbs::SolveArgs>),
+    /// Play inputs on a level, and show where they lead
+    Play(Box<verbs::FileArgs>),
     /// Run a Cellular fixture
-    Sim(Box<sim::Args>),
+    Sim(Box<sim::SimArgs>),
     /// Say why a design does not win
-    Explain(Box<explain::Args>),
+    Explain(Box<verbs::FileArgs>),
     /// Find the fewest changes that make a design win
-    Repair(Box<repair::Args>),
+    Repair(Box<verbs::RepairArgs>),
     /// Let a near-win ship all the same, or set it aside
-    Approve(Box<approve::Args>),
+    Approve(Box<approve::ApproveArgs>),
     /// Look at levels and play them in the browser
-    Review(Box<review::Args>),
+    Review(Box<review::ReviewArgs>),
     /// Play Cellular's arcade mode, or let a bot play it
-    Arcade(Box<arcade::Args>),
+    Arcade(Box<arcade::ArcadeArgs>),
     /// Draw a level as a picture
-    Render(Box<render::Args>),
+    Render(Box<render::RenderArgs>),
     /// Write levels for Tiled or Aycblok
-    Export(Box<export::Args>),
+    Export(Box<export::ExportArgs>),
     /// Print the JSON Schema of a file format
-    Schema(Box<schema::Args>),
+    Schema(Box<schema::SchemaArgs>),
     /// Print shell completions, or the man page
-    Completions(Box<completions::Args>),
+    Completions(Box<completions::CompletionsArgs>),
 }
 
-pub fn main() -> ExitCode {
-    match run(Cli::parse_from(legacy::translate(std::env::args_os().collect()))) {
+/// The commands, with the flags that these kinds bring to them.
+fn command(kinds: &Kinds) -> clap::Command {
+    Cli::command().mut_subcommands(|command| {
+        let verb = match command.get_name() {
+            "generate" => return generate::add_kinds(command, kinds),
+            "render" => return render::flags(kinds).add_to(command),
+            "export" => return export::add_forms(command, kinds),
+            "solve" => Verb::Solve,
+            "explain" => Verb::Explain,
+            "repair" => Verb::Repair,
+            "play" => Verb::Play,
+            _ => return command,
+        };
+        let flags = verb.flags(kinds);
+        flags.add_to(command).hide(flags.is_empty())
+    })
+}
+
+/// Runs the whole program on the process's arguments, for these kinds.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     levelsmith::cli::main(levelsmith::Kinds::default())
+/// }
+/// ```
+pub fn main(kinds: Kinds) -> ExitCode {
+    let command = command(&kinds);
+    let words = legacy::translate(&command, std::env::args_os().collect());
+    match run(kinds, &command.get_matches_from(words)) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Err(error) => {
@@ -85,25 +118,27 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli) -> Result<Answer> {
+fn run(kinds: Kinds, all: &ArgMatches) -> Result<Answer> {
+    let (cli, (_, given)) = (Cli::from_arg_matches(all)?, all.subcommand().context("name a command")?);
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build_global()?;
     }
     match cli.command {
-        Command::Generate(args) => generate::run(*args),
-        Command::Pack(args) => pack::run(*args),
-        Command::Merge(args) => merge::run(*args),
-        Command::Verify(args) => verify::run(*args),
-        Command::Solve(args) => solve::run(*args),
+        Command::Generate => generate::run(&kinds, given),
+        Command::Pack(args) => pack::run(&kinds, *args),
+        Command::Merge(args) => merge::run(&kinds, *args),
+        Command::Verify(args) => verify::run(&kinds, *args),
+        Command::Solve(args) => verbs::solve(&kinds, *args, given),
+        Command::Play(args) => verbs::report(&kinds, Verb::Play, *args, given),
         Command::Sim(args) => sim::run(*args),
-        Command::Explain(args) => explain::run(*args),
-        Command::Repair(args) => repair::run(*args),
-        Command::Approve(args) => approve::run(*args),
-        Command::Review(args) => review::run(*args),
+        Command::Explain(args) => verbs::report(&kinds, Verb::Explain, *args, given),
+        Command::Repair(args) => verbs::repair(&kinds, *args, given),
+        Command::Approve(args) => approve::run(&kinds, *args),
+        Command::Review(args) => review::run(kinds, *args),
         Command::Arcade(args) => arcade::run(*args),
-        Command::Render(args) => render::run(*args),
-        Command::Export(args) => export::run(*args),
-        Command::Schema(args) => schema::run(*args),
-        Command::Completions(args) => completions::run(*args),
+        Command::Render(args) => render::run(&kinds, *args, given),
+        Command::Export(args) => export::run(&kinds, *args),
+        Command::Schema(args) => schema::run(&kinds, *args),
+        Command::Completions(args) => completions::run(command(&kinds), *args),
     }
 }

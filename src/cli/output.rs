@@ -1,12 +1,16 @@
 //! Results to standard output; warnings and progress to standard error.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
+
+use crate::level::Notice;
 
 /// How a job that could be done ended: exit code 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +40,7 @@ impl Format {
     pub fn print<T: Display>(self, json: &impl Serialize, text: impl FnOnce() -> T) -> Result<()> {
         match self {
             Format::Text => print(text()),
-            Format::Json => print(levelsmith::json::write(json)?),
+            Format::Json => print(crate::json::write(json)?),
         }
     }
 }
@@ -49,10 +53,36 @@ pub fn print(text: impl Display) -> Result<()> {
 /// As [`print`], but says whether anyone is still reading, so that a long stream can stop.
 pub fn print_while_read(text: impl Display) -> Result<bool> {
     let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(inert(text).as_bytes()).and_then(|()| stdout.flush()) {
         Ok(()) => Ok(true),
         Err(cause) if cause.kind() == std::io::ErrorKind::BrokenPipe => Ok(false),
         Err(cause) => Err(anyhow::anyhow!("cannot write to standard output: {cause}")),
+    }
+}
+
+/// Names come from files that anyone may have written, and a terminal obeys control characters. These escapes mean
+/// the same in JSON.
+fn inert(text: impl Display) -> String {
+    let (text, is_control) = (text.to_string(), |c: char| c.is_control() && c != '\n' && c != '\t');
+    if !text.contains(is_control) {
+        return text;
+    }
+    text.chars().map(|c| if is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
+}
+
+/// What a verb has had to say, so that each thing is said once however often its file is read.
+#[derive(Default)]
+pub struct Told(Mutex<BTreeSet<String>>);
+
+impl Told {
+    pub fn tell(&self, notice: Notice) {
+        let (say, message): (fn(String), String) = match notice {
+            Notice::Note(message) => (note, message.to_string()),
+            Notice::Warning(message) => (warn, message.to_string()),
+        };
+        if self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(message.clone()) {
+            say(message);
+        }
     }
 }
 
@@ -71,14 +101,14 @@ pub fn error(message: impl Display) {
 /// The stream drops the colour off a terminal and under `NO_COLOR`.
 fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
     let style = Style::new().fg_color(Some(colour.into())).bold();
-    for line in message.to_string().lines() {
+    for line in inert(message).lines() {
         // With standard error gone there is nowhere left to complain.
         let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {line}");
     }
 }
 
 /// Warns of what a reader noticed, and hands over what it read.
-pub fn warned<T>(parsed: levelsmith::json::Parsed<T>) -> T {
+pub fn warned<T>(parsed: crate::json::Parsed<T>) -> T {
     parsed.warnings.iter().for_each(warn);
     parsed.value
 }

@@ -1,17 +1,18 @@
 //! `pack`.
 
-pub(super) mod batch;
-
 use std::path::PathBuf;
 
+use crate::Kinds;
+use crate::pack::{Builder, PackReport, Plan, Progress, Recipe, Shard};
 use anyhow::{Context, Result};
-use levelsmith::Kinds;
-use levelsmith::pack::{Builder, PackReport, Plan, Progress, Recipe, Shard};
 
+use super::batch;
 use super::output::{self, Answer, Format};
 
+const WAITING: &str = "another run is writing to this folder; waiting for it";
+
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PackArgs {
     /// The recipe, a TOML file
     recipe: PathBuf,
     /// The pack's folder. Levels already built there are kept, so a run that was stopped resumes
@@ -41,10 +42,9 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: Args) -> Result<Answer> {
-    let kinds = Kinds::default();
+pub fn run(kinds: &Kinds, args: PackArgs) -> Result<Answer> {
     let plan = || -> Result<Plan> {
-        let plan = Plan::new(&kinds, &Recipe::read(&args.recipe)?, args.allow_near_win)?;
+        let plan = Plan::new(kinds, &Recipe::read(&args.recipe)?, args.allow_near_win)?;
         Ok(args.shard.into_iter().fold(plan, Plan::shard))
     };
     if args.dry_run {
@@ -56,24 +56,24 @@ pub fn run(args: Args) -> Result<Answer> {
     builder.overwrite = args.overwrite;
     builder.candidates_csv.clone_from(&args.candidates_csv);
     for &number in &args.adopt {
-        let (file, kept) = builder.adopt(&kinds, &args.recipe, number)?;
+        let (file, kept) = builder.adopt_watched(kinds, &args.recipe, number, &|_| output::note(WAITING))?;
         output::note(format_args!("level {number} now comes from {file}"));
         if !kept.is_empty() {
             output::note(format_args!("only a start is adopted; your other edits are kept as {}", kept.join(", ")));
         }
     }
     let plan = plan()?;
-    report_build(args.format, |progress| builder.build(&kinds, &plan, progress))
+    report_build(args.format, |progress| builder.build(kinds, &plan, progress))
 }
 
 /// Runs a build under a progress bar, and prints its report.
 pub fn report_build(
     format: Format,
-    build: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> levelsmith::Result<PackReport>,
+    build: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> crate::Result<PackReport>,
 ) -> Result<Answer> {
     let bar = output::progress("levels", Some(0));
     let report = build(&|progress| match progress {
-        Progress::Waiting => output::note("another run is writing to this folder; waiting for it"),
+        Progress::Waiting => output::note(WAITING),
         Progress::Begun(levels) => {
             bar.set_length(levels as u64);
             bar.reset();
@@ -84,7 +84,6 @@ pub fn report_build(
             }
             bar.inc(1);
         }
-        _ => {}
     })?;
     bar.finish_and_clear();
     format.print(&report, || &report)?;

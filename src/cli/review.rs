@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::review::{self, Server};
+use crate::{Kinds, store};
 use anyhow::Result;
-use levelsmith::review::{self, Server};
-use levelsmith::{Kinds, store};
 
 use super::output::{self, Answer};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ReviewArgs {
     /// A folder of levels or of packs, or one file of any kind
     path: PathBuf,
     /// Write one self-contained report, and serve nothing
@@ -23,13 +23,13 @@ pub struct Args {
     port: Option<u16>,
 }
 
-pub fn run(args: Args) -> Result<Answer> {
+pub fn run(kinds: Kinds, args: ReviewArgs) -> Result<Answer> {
     let Some(out) = args.out else {
-        return serve(Server::review(Kinds::default(), &args.path, args.save_dir.as_deref(), args.port.unwrap_or(0))?);
+        return serve(Server::review(kinds, &args.path, args.save_dir.as_deref(), args.port.unwrap_or(0))?);
     };
-    let is_page = ["html", "htm"].iter().any(|extension| levelsmith::text::has_extension(&out, extension));
+    let is_page = ["html", "htm"].iter().any(|extension| crate::text::has_extension(&out, extension));
     anyhow::ensure!(is_page || !out.is_file(), "{}: it exists and is not a page, so it is left alone", out.display());
-    store::write(&out, review::report(Kinds::default(), &args.path)?.as_bytes())?;
+    store::write(&out, review::report(kinds, &args.path)?.as_bytes())?;
     output::print(format_args!("Wrote {}\n", out.display()))?;
     Ok(Answer::Yes)
 }

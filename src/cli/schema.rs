@@ -2,18 +2,16 @@
 
 use std::path::PathBuf;
 
+use crate::pack::{Approval, Manifest, Recipe, VerifyReport};
+use crate::{Kinds, json, store};
 use anyhow::Result;
-use clap::builder::PossibleValuesParser;
-use levelsmith::pack::{Approval, Manifest, Recipe, VerifyReport};
-use levelsmith::{Kinds, json, store};
 use schemars::{Schema, schema_for};
 
 use super::output::{self, Answer};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct SchemaArgs {
     /// The format, such as recipe, manifest or dungeon-start; without one, all schemas by name
-    #[arg(value_parser = Names)]
     name: Option<String>,
     /// Print only the names
     #[arg(long, conflicts_with_all = ["name", "out"])]
@@ -23,25 +21,12 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-/// Checks a name only once one is given, so that no other command pays for making the schemas.
-#[derive(Clone)]
-struct Names;
-
-impl clap::builder::TypedValueParser for Names {
-    type Value = String;
-
-    fn parse_ref(
-        &self,
-        command: &clap::Command,
-        arg: Option<&clap::Arg>,
-        value: &std::ffi::OsStr,
-    ) -> Result<String, clap::Error> {
-        PossibleValuesParser::new(schemas().into_iter().map(|(name, _)| name)).parse_ref(command, arg, value)
+pub fn run(kinds: &Kinds, args: SchemaArgs) -> Result<Answer> {
+    let mut schemas = schemas(kinds);
+    let names: Vec<&str> = schemas.iter().map(|(name, _)| name.as_str()).collect();
+    if let Some(name) = args.name.as_ref().filter(|name| !names.contains(&name.as_str())) {
+        anyhow::bail!("there is no schema `{name}`; {}", crate::text::suggestion(name, &names));
     }
-}
-
-pub fn run(args: Args) -> Result<Answer> {
-    let mut schemas = schemas();
     schemas.retain(|(name, _)| args.name.as_ref().is_none_or(|asked| asked == name));
     if args.list {
         output::print(schemas.iter().map(|(name, _)| format!("{name}\n")).collect::<String>())?;
@@ -61,14 +46,16 @@ pub fn run(args: Args) -> Result<Answer> {
     Ok(Answer::Yes)
 }
 
-fn schemas() -> Vec<(String, Schema)> {
+fn schemas(kinds: &Kinds) -> Vec<(String, Schema)> {
     let mut schemas = vec![
         ("recipe".to_string(), schema_for!(Recipe)),
         ("manifest".to_string(), schema_for!(Manifest)),
         ("approval".to_string(), schema_for!(Approval)),
         ("verify-report".to_string(), schema_for!(VerifyReport)),
     ];
-    for kind in Kinds::default().iter() {
+    let mut kinds: Vec<_> = kinds.iter().collect();
+    kinds.sort_by_key(|kind| kind.name());
+    for kind in kinds {
         for (name, schema) in kind.file_schemas().into_iter().chain([("options", kind.options_schema())]) {
             let is_prefixed = name.starts_with(kind.name());
             schemas.push((if is_prefixed { name.to_string() } else { format!("{}-{name}", kind.name()) }, schema));

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
+use crate::pack::Verify;
+use crate::{Kinds, json, limits};
 use anyhow::Result;
-use levelsmith::pack::Verify;
-use levelsmith::{Kinds, json, limits};
 
 use super::output::{self, Answer};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct VerifyArgs {
     /// Folders to search, with those below them; a level's own file stands for that level
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -46,13 +46,13 @@ enum Format {
     Github,
 }
 
-pub fn run(args: Args) -> Result<Answer> {
+pub fn run(kinds: &Kinds, args: VerifyArgs) -> Result<Answer> {
     let mut verify = Verify::default();
     verify.checks.solution_ticks = args.solution_ticks;
     verify.checks.max_states = args.max_states;
     (verify.update, verify.regenerate, verify.recipe) = (args.update, args.regenerate, args.recipe);
     let bar = output::progress("checks", Some(0));
-    let report = verify.run(&Kinds::default(), &args.paths, &|total| {
+    let report = verify.run(kinds, &args.paths, &|total| {
         bar.set_length(total);
         bar.inc(1);
     })?;

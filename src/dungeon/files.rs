@@ -9,7 +9,7 @@ use super::map::Ends;
 use super::{Area, Corridor, Map, Room};
 use crate::grid::{Direction, Grid, Tile};
 use crate::json::{self, Faults, Parsed};
-use crate::level::{FORMAT_VERSION, LevelFiles, Part, Record, check_format};
+use crate::level::{FORMAT_VERSION, LevelFiles, Part, Record, check_format_of};
 use crate::text::Source;
 use crate::{Result, limits};
 
@@ -119,21 +119,9 @@ impl File {
 
 /// Reads any of the three files.
 pub(super) fn read(source: &Source) -> Result<Parsed<Saved>> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Versioned {
-        format_version: Option<u32>,
-    }
-
-    let parsed = json::read_checked(source, |file: File, faults| (file.format_version, file.into_saved(faults)));
-    // A newer format may differ in any way, and its version is then the only fault worth naming.
-    let version = match &parsed {
-        Ok(parsed) => Some(parsed.value.0),
-        Err(_) => json::read::<Versioned>(source).ok().and_then(|parsed| parsed.value.format_version),
-    };
-    check_format(version.unwrap_or(0)).map_err(|error| error.in_file(source.name()))?;
-    let mut parsed = parsed?;
-    let saved = parsed.value.1.take().ok_or_else(|| source.fault("the file holds no map"))?;
+    check_format_of(source)?;
+    let mut parsed = json::read_checked(source, File::into_saved)?;
+    let saved = parsed.value.take().ok_or_else(|| source.fault("the file holds no map"))?;
     Ok(parsed.map(|_| saved))
 }
 
@@ -204,6 +192,12 @@ impl Map {
     pub fn to_json(&self) -> Result<String> {
         json::write(&File::of(self))
     }
+}
+
+/// What we read in any of the three files, as we would write it.
+pub(super) fn known_content(source: &Source) -> Result<serde_json::Value> {
+    let file: File = json::read(source)?.value;
+    json::to_value(&File { walk: file.walk, levelsmith: file.levelsmith, ..File::of(&read(source)?.value.map) })
 }
 
 /// The five files of a level.

@@ -7,7 +7,8 @@ use super::colours::Colours;
 use super::files::{self, File, KIND};
 use super::{Candidate, Choice, Curator, DungeonOptions, Map, Measures, drawing, verify};
 use crate::level::{
-    Build, Checks, Finding, Fingerprint, Kind, Level, LevelFiles, Options, Outcome, Part, Record, Request,
+    Build, Checks, Evidence, Finding, Fingerprint, Kind, Level, LevelFiles, Options, Outcome, Part, Record, Request,
+    Unidentified, Verbs,
 };
 use crate::picture::{self, Picture};
 use crate::scene::{Scene, Terrain};
@@ -47,18 +48,30 @@ impl Kind for Dungeon {
         let outcome = match &choice.winner {
             Ok(winner) => {
                 let record = Record::new(KIND, request, winner.measures.figures());
-                proven(&winner.map, record, results(&options, request.seed, winner, &choice), request)?
+                Outcome::Accepted(level(
+                    &winner.map,
+                    record,
+                    results(&options, request.seed, winner, &choice),
+                    request,
+                )?)
             }
             Err(how_near) => Outcome::Failed(how_near.clone()),
         };
         Ok(Build::new(outcome, choice.tally))
     }
 
+    fn recognises(&self, start: &Source) -> bool {
+        self.claim(&Unidentified::new(start)).is_some()
+    }
+
     /// Ice boards share `#` and `.` with ours, so a drawing goes by its `S` and `E`: both among mostly wall and floor,
     /// or either with no more than one slip.
-    fn recognises(&self, start: &Source) -> bool {
-        if json::is_json(start) {
-            return says_kind(start.text()) || ["exit", "rows"].iter().all(|key| json::mentions_key(start, key));
+    fn claim(&self, file: &Unidentified) -> Option<Evidence> {
+        let start = file.source();
+        if file.declares(KIND) {
+            return Some(Evidence::Declared);
+        } else if json::is_json(start) {
+            return (file.has_key("exit") && file.has_key("rows")).then_some(Evidence::Look);
         }
         let (mut ground, mut others) = (0, BTreeMap::new());
         for symbol in start.symbols() {
@@ -69,9 +82,18 @@ impl Kind for Dungeon {
             }
         }
         let ends = ['S', 'E'].iter().filter(|end| others.contains_key(end)).count();
-        let is_ice = others.contains_key(&'o') && others.contains_key(&'$');
+        let has_blocks_and_goals = others.contains_key(&'o') && others.contains_key(&'$');
         let is_mostly_ours = ends == 2 && ground > others.values().sum::<usize>();
-        !is_ice && (is_mostly_ours || (ends > 0 && others.len() <= ends + 1))
+        let is_ours = !has_blocks_and_goals && (is_mostly_ours || (ends > 0 && others.len() <= ends + 1));
+        (is_ours && file.is_drawn_in("#.*SEse")).then_some(Evidence::Signs)
+    }
+
+    fn verbs(&self) -> Verbs {
+        super::verbs::table()
+    }
+
+    fn known_content(&self, _part: Part, source: &Source) -> Option<serde_json::Value> {
+        files::known_content(source).ok()
     }
 
     fn verify(&self, files: &LevelFiles, _checks: &Checks) -> Vec<Finding> {
@@ -118,11 +140,9 @@ impl Kind for Dungeon {
         let results = format!("size: {width} x {height}\nfitness: {}\nscore: {score}\n\n{measures}", options.fitness);
         // No generator made this map, so the record names none.
         let record = Record { options: Options::default(), ..Record::new(KIND, request, measures.figures()) };
-        let mut outcome = proven(&map, record, results, request)?;
-        if let Outcome::Accepted(level) = &mut outcome {
-            level.warnings.extend(parsed.warnings.iter().map(ToString::to_string));
-        }
-        Ok(Build::new(outcome, tally))
+        let mut level = level(&map, record, results, request)?;
+        level.warnings.extend(parsed.warnings.iter().map(ToString::to_string));
+        Ok(Build::new(Outcome::Accepted(level), tally))
     }
 
     fn refresh(&self, files: &LevelFiles, _checks: &Checks) -> Result<Option<LevelFiles>> {
@@ -142,38 +162,16 @@ impl Kind for Dungeon {
     }
 }
 
-/// Whether the text has `"kind": "dungeon"`. It does not parse, so it can tell what a damaged file was meant to be.
-fn says_kind(text: &str) -> bool {
-    let ends_with = |text: &str, end: &str| {
-        text.len()
-            .checked_sub(end.len())
-            .and_then(|at| text.get(at..))
-            .is_some_and(|tail| tail.eq_ignore_ascii_case(end))
-    };
-    text.match_indices(':').any(|(at, _)| {
-        let value = || text[at + 1..].trim_start().get(..KIND.len() + 2);
-        ends_with(text[..at].trim_end(), "\"kind\"")
-            && value().is_some_and(|value| value.eq_ignore_ascii_case("\"dungeon\""))
-    })
-}
-
-/// Writes a level's files, and accepts it only if those bytes verify.
-fn proven(map: &Map, record: Record, results: String, request: &Request) -> Result<Outcome> {
+fn level(map: &Map, record: Record, results: String, request: &Request) -> Result<Level> {
     let walk = map.shortest_walk().unwrap_or_default();
     let files = files::write(map, &walk, &record)?;
-    if let Some(finding) = verify::verify(&files).first() {
-        return Ok(Outcome::Failed(format!(
-            "the written level does not verify: {}: {}",
-            finding.file, finding.message
-        )));
-    }
     let mut level = Level::new(files, record, results);
     if request.attachments {
         let scene = map.scene(&walk);
         let scale = picture::fitting_scale(&scene).div_ceil(2);
         level.attachments.push(("map.png".to_string(), Picture::of(&scene, scale)?.png()?));
     }
-    Ok(Outcome::Accepted(level))
+    Ok(level)
 }
 
 fn results(options: &DungeonOptions, seed: u64, winner: &Candidate, choice: &Choice) -> String {

@@ -29,8 +29,10 @@ mod generate;
 mod kind;
 mod map;
 mod options;
+mod page;
 mod spread;
 mod survey;
+mod verbs;
 mod verify;
 
 pub use area::Area;

@@ -3,10 +3,10 @@
 use super::Map;
 use super::files::{self, KIND, Saved};
 use super::survey::Survey;
+use crate::Result;
 use crate::grid::Tile;
 use crate::level::{Code, Finding, LevelFiles, Options, Part, Record, Request};
 use crate::text::Source;
-use crate::{Result, json};
 
 const UPDATE: &str = "run `levelsmith verify --update`";
 
@@ -62,13 +62,7 @@ pub(super) fn refresh(stored: &LevelFiles) -> Result<Option<LevelFiles>> {
         Some(record) => Record { figures, ..record },
         None => Record::new(KIND, &Request::new(&Options::default(), 0), figures),
     };
-    let mut fresh = files::write(&map, &walk, &record)?;
-    for part in [Part::Start, Part::Solution, Part::Definition].into_iter().filter(|&part| stored.has(part)) {
-        let ours = json::read::<serde_json::Value>(&fresh.source(part)?)?.value;
-        fresh.set(part, json::rewrite(&stored.source(part)?, &ours, &["walk"])?);
-    }
-    fresh.naming = stored.naming.clone();
-    Ok(Some(fresh))
+    files::write(&map, &walk, &record)?.written_over(&super::Dungeon, stored).map(Some)
 }
 
 fn saved(files: &LevelFiles, part: Part, findings: &mut Vec<Finding>) -> Option<Saved> {

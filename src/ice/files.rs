@@ -8,7 +8,7 @@ use super::puzzle::Claimed;
 use super::{Board, Ground, Player, Push, Puzzle};
 use crate::grid::{Grid, Tile};
 use crate::json::{self, Faults, Parsed};
-use crate::level::{FORMAT_VERSION, Record, check_format};
+use crate::level::{FORMAT_VERSION, Part, Record, check_format, check_format_of};
 use crate::text::Source;
 use crate::{Result, limits};
 
@@ -104,35 +104,32 @@ impl Puzzle {
     }
 }
 
-pub(super) fn is_ours(source: &Source) -> bool {
-    let names_ice = || source.text().contains("\"ice\"") && json::mentions_key(source, "kind");
-    let has_board = || json::mentions_key(source, "rows") && json::mentions_key(source, "player");
-    (names_ice() || has_board()) && !json::mentions_key(source, "cells")
-}
-
 pub(super) fn read_puzzle(source: &Source) -> Result<Parsed<Puzzle>> {
     read_with_pushes(source).map(|parsed| parsed.map(|(puzzle, _)| puzzle))
 }
 
 /// A start or a solution, with the number of pushes that it states.
 pub(super) fn read_with_pushes(source: &Source) -> Result<Parsed<(Puzzle, Option<usize>)>> {
-    #[derive(Default, Deserialize)]
-    #[serde(default, rename_all = "camelCase")]
-    struct Header {
-        format_version: u32,
-        rows: serde_json::Value,
-    }
-
-    // A newer format may differ in any way, so its version is looked at before its contents.
-    let header = json::read::<Header>(source)?.value;
-    let in_file = |error: crate::Error| error.in_file(source.name());
-    check_format(header.format_version).map_err(in_file)?;
-    let width = header.rows[0].as_str().map_or(0, |row| symbols(row).count());
-    limits::check_board(width as u64, header.rows.as_array().map_or(0, Vec::len) as u64).map_err(in_file)?;
-    json::read_checked(source, |file: BoardFile, faults| {
+    check_format_of(source)?;
+    let parsed = json::read_checked(source, |file: BoardFile, faults| {
+        let width = file.rows.first().map_or(0, |row| symbols(row).count());
+        limits::check_board(width as u64, file.rows.len() as u64).map_err(|error| error.in_file(source.name()))?;
         let claimed = file.moves.iter().flatten().copied().map(Claimed::Push).collect();
-        (Puzzle { claimed, ..Puzzle::new(file.board(faults), file.player) }, file.pushes)
-    })
+        Ok((Puzzle { claimed, ..Puzzle::new(file.board(faults), file.player) }, file.pushes))
+    });
+    parsed?.transpose()
+}
+
+/// What we read in one of a level's JSON files, as we would write it.
+pub(super) fn known_content(part: Part, source: &Source) -> Result<serde_json::Value> {
+    match part {
+        Part::Definition => json::to_value(&read_definition(source)?.value),
+        Part::Solution => {
+            let BoardFile { pushes, moves, .. } = json::read(source)?.value;
+            json::to_value(&BoardFile { pushes, moves, ..read_puzzle(source)?.value.file() })
+        }
+        _ => json::to_value(&Puzzle::parse(source)?.value.file()),
+    }
 }
 
 pub(super) fn read_definition(source: &Source) -> Result<Parsed<Definition>> {

@@ -7,7 +7,8 @@ use schemars::{Schema, schema_for};
 use super::files::{BoardFile, Definition, KIND};
 use super::{DEFAULT_MAX_STATES, Generator, Ground, IceOptions, Player, Position, Puzzle, Solver, Verdict};
 use super::{puzzle, scene, verify};
-use crate::level::{Build, Checks, Finding, Fingerprint, Kind, LevelFiles, Options, Outcome, Request};
+use crate::level::{Build, Checks, Evidence, Finding, Fingerprint, Kind, LevelFiles, Options, Outcome, Part, Request};
+use crate::level::{Unidentified, Verbs};
 use crate::scene::{Scene, Terrain};
 use crate::search::Tally;
 use crate::text::Source;
@@ -42,7 +43,19 @@ impl Kind for Ice {
     }
 
     fn recognises(&self, start: &Source) -> bool {
-        puzzle::recognises(start)
+        self.claim(&Unidentified::new(start)).is_some()
+    }
+
+    fn claim(&self, file: &Unidentified) -> Option<Evidence> {
+        puzzle::claim(file)
+    }
+
+    fn verbs(&self) -> Verbs {
+        super::verbs::table()
+    }
+
+    fn known_content(&self, part: Part, source: &Source) -> Option<serde_json::Value> {
+        super::files::known_content(part, source).ok()
     }
 
     fn verify(&self, files: &LevelFiles, checks: &Checks) -> Vec<Finding> {

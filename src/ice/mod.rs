@@ -23,15 +23,16 @@ mod generate;
 mod kind;
 mod level;
 mod options;
+mod page;
 mod puzzle;
 mod repair;
 mod report;
 mod rules;
 mod scene;
 mod solve;
+mod verbs;
 mod verify;
 
-pub(crate) use aycblok::is_aycblok;
 pub use board::{Board, Ground};
 pub use explain::{Cause, Explanation, Problem, explain};
 pub use generate::{Attempt, Draft, GarbageStep, Generator, GoalStep, MovesStep, Shortfall, Step};

@@ -7,7 +7,7 @@ use super::{Board, Player, Position, Push, Slide, Solver, Verdict, aycblok, file
 use crate::Result;
 use crate::grid::{Direction, Tile};
 use crate::json::{self, Parsed};
-use crate::level::{LevelFiles, Part, Record};
+use crate::level::{Evidence, LevelFiles, Part, Record, Unidentified};
 use crate::text::Source;
 use crate::text::counted;
 
@@ -72,7 +72,11 @@ impl Puzzle {
         if aycblok::is_xml(source) {
             aycblok::read_xml(source).map(Parsed::clean)
         } else if !json::is_json(source) {
-            Ok(Parsed::clean(Puzzle::new(Board::parse(source)?, Player::Walk)))
+            let board = Board::parse(source)?;
+            if board.blocks.is_empty() && board.start.is_none() && !board.ground.values().iter().any(|g| g.is_goal()) {
+                return Err(source.fault("this is no level: it has no block, goal, start or exit").into());
+            }
+            Ok(Parsed::clean(Puzzle::new(board, Player::Walk)))
         } else if aycblok::is_json(source) {
             aycblok::read_json(source)
         } else {
@@ -158,20 +162,29 @@ impl Claimed {
     }
 }
 
-/// Whether a text is meant as an ice puzzle, even a damaged one.
-pub(super) fn recognises(source: &Source) -> bool {
-    if aycblok::is_xml(source) {
-        return source.text().contains("PuzzleLayout");
+/// Why a text is meant as an ice puzzle, even a damaged one.
+pub(super) fn claim(file: &Unidentified) -> Option<Evidence> {
+    let source = file.source();
+    if file.declares(files::KIND) {
+        Some(Evidence::Declared)
+    } else if aycblok::is_xml(source) {
+        source.text().contains("PuzzleLayout").then_some(Evidence::Signs)
+    } else if json::is_json(source) {
+        (aycblok::has_keys(file) || file.has_key("rows") && file.has_key("player")).then_some(Evidence::Signs)
+    } else {
+        (file.is_drawn_in(SYMBOLS) && looks_drawn(source)).then_some(Evidence::Look)
     }
-    if json::is_json(source) {
-        return aycblok::is_json(source) || files::is_ours(source);
-    }
+}
+
+fn looks_drawn(source: &Source) -> bool {
     // Walls and floor alone could be any kind's. A Cellular map has our `*`, but also digits and a legend.
-    let (mut telling, mut known, mut foreign, mut dungeon) = (false, 0usize, 0usize, false);
+    let (mut telling, mut known, mut foreign, mut of_another_kind) = (false, 0usize, 0usize, false);
     for symbol in source.symbols() {
         telling |= "%o$+@!P".contains(symbol);
-        dungeon |= symbol.is_ascii_digit() || "SE".contains(symbol);
+        of_another_kind |= symbol.is_ascii_digit() || "SE".contains(symbol);
         *(if SYMBOLS.contains(symbol) { &mut known } else { &mut foreign }) += 1;
     }
-    known > foreign && (telling || !dungeon) && !source.rows().any(|row| row.trimmed().eq_ignore_ascii_case("legend:"))
+    known > foreign
+        && (telling || !of_another_kind)
+        && !source.rows().any(|row| row.trimmed().eq_ignore_ascii_case("legend:"))
 }

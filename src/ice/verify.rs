@@ -2,15 +2,12 @@
 
 use super::files::{self, Definition, KIND};
 use super::solve::{Guided, Query};
-use super::{Board, DEFAULT_MAX_STATES, Push, Puzzle, Verdict, aycblok};
+use super::{Board, DEFAULT_MAX_STATES, Push, Puzzle, Verdict};
 use crate::json::{self, Parsed};
 use crate::level::{Checks, Code, FORMAT_VERSION, Finding, GENERATOR, LevelFiles, Part, Record};
 use crate::text::counted;
 use crate::text::{self, Source};
 use crate::{Result, limits};
-
-/// Keys of ours that are written only where they apply, so that an old value must not stay as a designer's own.
-const OPTIONAL_KEYS: [&str; 5] = ["blocksOnPlayerVoid", "pushes", "moves", "solutions", "interaction"];
 
 pub(super) fn verify(files: &LevelFiles, checks: &Checks) -> Vec<Finding> {
     let mut audit = Audit { files, findings: Vec::new(), search: Guided::default() };
@@ -63,16 +60,7 @@ pub(super) fn refresh(files: &LevelFiles, checks: &Checks) -> Result<Option<Leve
     };
     record.format_version = FORMAT_VERSION;
     record.figures = puzzle.figures(&mut audit.search, &moves)?;
-    let mut fresh = puzzle.level_with(&moves, record, false)?.files;
-    for part in [Part::Start, Part::Solution, Part::Definition].into_iter().filter(|&part| files.has(part)) {
-        let old = files.source(part)?;
-        if json::is_json(&old) && !aycblok::is_json(&old) {
-            let ours = json::read::<serde_json::Value>(&fresh.source(part)?)?.value;
-            fresh.set(part, json::rewrite(&old, &ours, &OPTIONAL_KEYS)?);
-        }
-    }
-    fresh.naming = files.naming.clone();
-    Ok(Some(fresh))
+    puzzle.level_with(&moves, record, false)?.files.written_over(&super::Ice, files).map(Some)
 }
 
 /// A level that needed more than the default budget to be proven records how much.

@@ -5,8 +5,8 @@
 //! that a file gets all its faults at once. Serde buffers `flatten`, `untagged` and `tag` types on its own, which
 //! loses all this, so our formats avoid them.
 
+mod edit;
 mod lenient;
-mod rewrite;
 mod syntax;
 
 use jsonc_parser::ast::Value;
@@ -14,7 +14,9 @@ use jsonc_parser::common::Ranged;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use self::rewrite::rewrite;
+pub(crate) use self::edit::edit;
+pub use self::edit::rewrite;
+pub(crate) use self::syntax::outermost_members;
 use crate::text::Source;
 use crate::{Error, ErrorKind, Fault, Result};
 
@@ -78,6 +80,11 @@ pub fn read<T: DeserializeOwned>(source: &Source) -> Result<Parsed<T>> {
     read_checked(source, |value, _| value)
 }
 
+/// As [`read`], for a file that a program wrote and that may be large. Plain JSON then needs no syntax tree.
+pub(crate) fn read_written<T: DeserializeOwned>(source: &Source) -> Result<T> {
+    serde_json::from_str(source.text()).or_else(|_| read(source).map(|parsed| parsed.value))
+}
+
 /// Reads a file into a raw type and converts it, gathering the faults of both steps. Where a value had the wrong
 /// type, `convert` sees a stand-in such as 0, and what it says about that place is dropped.
 pub fn read_checked<Raw: DeserializeOwned, T>(
@@ -134,8 +141,18 @@ impl Faults<'_> {
 
 /// A value as we store it: indented by two spaces, with a final line end.
 pub fn write<T: Serialize + ?Sized>(value: &T) -> Result<String> {
-    let mut text =
-        serde_json::to_string_pretty(value).map_err(|why| Error::input(format!("cannot write JSON: {why}")))?;
-    text.push('\n');
-    Ok(text)
+    serde_json::to_string_pretty(value).map(|text| text + "\n").map_err(unwritable)
+}
+
+/// A value on one line, for a program to read.
+pub fn compact<T: Serialize + ?Sized>(value: &T) -> Result<String> {
+    serde_json::to_string(value).map_err(unwritable)
+}
+
+pub(crate) fn to_value(value: &impl Serialize) -> Result<serde_json::Value> {
+    serde_json::to_value(value).map_err(unwritable)
+}
+
+fn unwritable(why: serde_json::Error) -> Error {
+    Error::input(format!("cannot write JSON: {why}"))
 }

@@ -1,30 +1,47 @@
 //! Text to a syntax tree, refusing what is ambiguous or too deep and noting what a strict reader would refuse.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use jsonc_parser::ast::{ObjectProp, Value};
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
 use crate::text::Source;
 use crate::{Error, ErrorKind, Fault, Result, limits};
 
+/// JSON, with comments and trailing commas.
+pub(super) const SYNTAX: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
 /// The tree, and the first thing that keeps the file from being plain JSON.
 pub(super) fn parse(source: &Source) -> Result<(Value<'_>, Option<Fault>)> {
-    check_size(source)?;
-    let (root, leniency) = match tree(source, false) {
-        Ok(root) if source.is_plain_utf8() => (root, stray_character(source)),
-        Ok(root) => (root, Some(source.fault("it has a byte-order mark or is UTF-16"))),
-        Err(strict) => {
-            let leniency = Fault { cause: "it has a comment or a trailing comma".into(), ..strict };
-            (tree(source, true)?, Some(leniency))
-        }
-    };
+    let extension = scan(source)?;
+    let parsed = parse_to_ast(source.text(), &CollectOptions::default(), &SYNTAX).map_err(|error| {
+        source.fault_at_offset(error.range().start, format!("bad JSON: {}", error.kind().to_string().to_lowercase()))
+    })?;
+    let root = parsed.value.ok_or_else(|| source.fault("the file is empty"))?;
     check_keys(source, &root)?;
+    let leniency = match extension {
+        Some(offset) => Some(source.fault_at_offset(offset, "it has a comment or a trailing comma")),
+        None if source.is_plain_utf8() => stray_character(source),
+        None => Some(source.fault("it has a byte-order mark or is UTF-16")),
+    };
     Ok((root, leniency))
 }
 
-/// Even the strict tree takes any Unicode space between tokens, and a raw tab or line end in a string. JSON does not.
+/// The parser takes any Unicode space between tokens, and a raw tab or line end in a string. JSON does not.
 fn stray_character(source: &Source) -> Option<Fault> {
     let error = serde_json::from_str::<serde::de::IgnoredAny>(source.text()).err()?;
     let lines_before = source.text().split_inclusive('\n').take(error.line().saturating_sub(1));
@@ -32,56 +49,63 @@ fn stray_character(source: &Source) -> Option<Fault> {
     Some(source.fault_at_offset(offset, "it has a control character, or an unusual space outside quotes"))
 }
 
-fn tree(source: &Source, lenient: bool) -> std::result::Result<Value<'_>, Fault> {
-    let options = ParseOptions {
-        allow_comments: lenient,
-        allow_trailing_commas: lenient,
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
-    let parsed = parse_to_ast(source.text(), &CollectOptions::default(), &options).map_err(|error| {
-        source.fault_at_offset(error.range().start, format!("bad JSON: {}", error.kind().to_string().to_lowercase()))
-    })?;
-    parsed.value.ok_or_else(|| source.fault("the file is empty"))
+/// The tokens as far as the first damage, each with its offset and the number of lists and objects around it.
+fn tokens(source: &Source) -> impl Iterator<Item = (Token<'_>, usize, u64)> {
+    let (mut scanner, mut depth) = (Scanner::new(source.text(), &ScannerOptions::default()), 0u64);
+    std::iter::from_fn(move || {
+        let token = scanner.scan().ok()??;
+        depth = depth.saturating_sub(matches!(token, Token::CloseBrace | Token::CloseBracket).into());
+        let around = depth;
+        depth += u64::from(matches!(token, Token::OpenBrace | Token::OpenBracket));
+        Some((token, scanner.token_start(), around))
+    })
 }
 
-/// A pass over the bytes, so that a file past a limit is refused before any tree is built.
-fn check_size(source: &Source) -> Result<()> {
-    let bytes = source.text().as_bytes();
-    let (mut at, mut depth, mut values) = (0, 0u64, 1);
-    // Half of an indented file is spaces.
-    while let Some(spaces) = bytes.get(at..).and_then(|rest| rest.iter().position(|&byte| byte > b' ')) {
-        at += spaces + 1;
-        match (bytes[at - 1], bytes.get(at)) {
-            (b'[' | b'{', _) if depth == limits::NESTING => {
+/// Refuses a file past a limit before any tree is built. Returns the offset of its first comment or trailing comma.
+fn scan(source: &Source) -> Result<Option<usize>> {
+    let (mut values, mut extension, mut last_comma) = (1, None, None);
+    let past_limit = |fault: Fault| Error::check(ErrorKind::Limit, vec![fault]);
+    for (token, offset, depth) in tokens(source) {
+        match token {
+            Token::OpenBrace | Token::OpenBracket if depth == limits::NESTING => {
                 let cause = format!("the JSON is nested deeper than the limit of {}", limits::NESTING);
-                return Error::check(ErrorKind::Limit, vec![source.fault_at_offset(at - 1, cause)]);
+                past_limit(source.fault_at_offset(offset, cause))?;
             }
             _ if values > limits::JSON_VALUES => {
-                let cause = format!("the JSON holds more values than the limit of {}", limits::JSON_VALUES);
-                return Error::check(ErrorKind::Limit, vec![source.fault(cause)]);
+                past_limit(
+                    source.fault(format!("the JSON holds more values than the limit of {}", limits::JSON_VALUES)),
+                )?;
             }
-            (b'[' | b'{', _) => (depth, values) = (depth + 1, values + 1),
-            (b',', _) => values += 1,
-            (b']' | b'}', _) => depth = depth.saturating_sub(1),
-            (b'"', _) => {
-                while let Some(&byte) = bytes.get(at).filter(|&&byte| byte != b'"') {
-                    at += 1 + usize::from(byte == b'\\');
-                }
-                at += 1;
-            }
-            (b'/', Some(b'/')) => at += bytes[at..].iter().take_while(|&&byte| byte != b'\n').count(),
-            (b'/', Some(b'*')) => at += 3 + bytes[at + 1..].windows(2).take_while(|pair| pair != b"*/").count(),
+            Token::OpenBrace | Token::OpenBracket | Token::Comma => values += 1,
+            Token::CloseBrace | Token::CloseBracket => extension = extension.or(last_comma),
+            Token::CommentLine(_) | Token::CommentBlock(_) => extension = extension.or(Some(offset)),
             _ => {}
         }
+        last_comma = (token == Token::Comma).then_some(offset);
     }
-    Ok(())
+    Ok(extension)
+}
+
+/// The keys of the outermost object, as far as the first damage, each with its value if that is a text or a number.
+pub(crate) fn outermost_members(source: &Source) -> impl Iterator<Item = (Cow<'_, str>, Option<Cow<'_, str>>)> {
+    // A value takes at most four tokens, and a file with more values than the limit is refused when it is read.
+    let outermost = tokens(source).take(4 * limits::JSON_VALUES as usize).filter(|&(_, _, depth)| depth == 1);
+    let is_comment = |token: &Token| matches!(token, Token::CommentLine(_) | Token::CommentBlock(_));
+    let mut tokens = outermost.map(|(token, ..)| token).filter(move |token| !is_comment(token)).peekable();
+    std::iter::from_fn(move || {
+        loop {
+            if let Token::String(key) = tokens.next()?
+                && tokens.next_if_eq(&Token::Colon).is_some()
+            {
+                let value = match tokens.next() {
+                    Some(Token::String(text)) => Some(text),
+                    Some(Token::Number(digits)) => Some(digits.into()),
+                    _ => None,
+                };
+                return Some((key, value));
+            }
+        }
+    })
 }
 
 fn check_keys(source: &Source, node: &Value) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Asking a kind for a level, and what comes back.
 
-use super::{LevelFiles, Options, Record};
+use super::{Checks, Finding, Kind, LevelFiles, Options, Record};
 use crate::search::{Tally, Watcher};
 
 /// One level to make.
@@ -47,6 +47,12 @@ impl Level {
     pub fn new(files: LevelFiles, record: Record, results: String) -> Level {
         Level { files, record, results, attachments: Vec::new(), warnings: Vec::new() }
     }
+
+    /// Why `verify` would fail these files, if it would. No level counts as passed until this has found nothing.
+    pub(crate) fn objection(&self, kind: &dyn Kind) -> Option<String> {
+        let finding = kind.verify(&self.files, &Checks::default()).into_iter().find(Finding::is_error)?;
+        Some(format!("it would fail `verify` with {}: {}", finding.code, finding.message))
+    }
 }
 
 /// How a request ended.
@@ -74,5 +80,15 @@ impl Build {
     /// Pairs an outcome with its tally.
     pub fn new(outcome: Outcome, tally: Tally) -> Build {
         Build { outcome, tally }
+    }
+
+    /// The same, but that an accepted level whose bytes do not verify is a failure.
+    pub(crate) fn verified(mut self, kind: &dyn Kind) -> Build {
+        if let Outcome::Accepted(level) = &self.outcome
+            && let Some(objection) = level.objection(kind)
+        {
+            self.outcome = Outcome::Failed(objection);
+        }
+        self
     }
 }

@@ -90,7 +90,7 @@ impl LevelFiles {
             let path = folder.join(naming.file(part));
             let upper = path.with_extension(path.extension()?.to_ascii_uppercase());
             let found = [path, upper].into_iter().find(|path| path.symlink_metadata().is_ok())?;
-            Some((part, text::read_bytes(&found)))
+            Some((part, text::read_found(&found)))
         };
         LevelFiles { parts: Part::ALL.into_iter().filter_map(read).collect(), naming }
     }

@@ -89,6 +89,10 @@ impl Finding {
         Finding { code, severity: Severity::Error, file: file.into(), message: message.into(), line: None, diff: None }
     }
 
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
     /// A finding from a reader's faults, each with its line and column.
     pub fn from_faults(code: Code, file: impl Into<String>, faults: &[Fault]) -> Finding {
         let describe = |fault: &Fault| match fault.place {

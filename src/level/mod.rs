@@ -1,21 +1,30 @@
 //! The [`Kind`] trait, and what all kinds speak: options, files, records, findings and fingerprints.
 //!
-//! Packs, verification, pictures and exports see a kind of level through this module alone, so a new kind is one
-//! implementation of the trait. Solving, explaining and playing differ too much to share, and stay with their kind.
+//! Packs, the command line and the review page see a kind of level through this module alone, so a new kind is one
+//! implementation of the trait, with a table of its [`Verbs`].
 
 mod build;
 mod files;
 mod finding;
+mod identify;
 mod options;
+pub mod page;
 mod record;
+mod replace;
+mod verbs;
 
 use std::path::Path;
 
 pub use build::{Build, Level, Outcome, Request};
 pub use files::{LevelFiles, Naming, Part};
 pub use finding::{Code, Finding, Severity};
+pub use identify::{Evidence, Unidentified};
 pub use options::Options;
+pub(crate) use record::check_format_of;
 pub use record::{FORMAT_VERSION, Fingerprint, GENERATOR, Record, check_format};
+pub(crate) use replace::edited;
+pub(crate) use verbs::{ExportForm, Exporter, Flagged, Notice, Rendered, Reporting, Wanted};
+pub use verbs::{Input, Report, Verbs};
 
 use crate::scene::Scene;
 use crate::text::Source;
@@ -40,6 +49,22 @@ pub trait Kind: Send + Sync {
     /// Whether this text is meant as a start of this kind, even a damaged one.
     fn recognises(&self, start: &Source) -> bool;
 
+    /// Why this file is the kind's own, if it is. By default, what the kind recognises is its own for certain.
+    fn claim(&self, file: &Unidentified) -> Option<Evidence> {
+        self.recognises(file.source()).then_some(Evidence::Declared)
+    }
+
+    /// What it offers on the command line and on the review page.
+    fn verbs(&self) -> Verbs {
+        Verbs::default()
+    }
+
+    /// All that the kind reads in a start, a solution or a definition, as it would write that in JSON. When a user's
+    /// file is saved over, only what differs in this is changed. Without it, no key is ever taken out of such a file.
+    fn known_content(&self, _part: Part, _source: &Source) -> Option<serde_json::Value> {
+        None
+    }
+
     /// Checks a level's files. A file that is absent or unreadable is a finding like any other.
     fn verify(&self, files: &LevelFiles, checks: &Checks) -> Vec<Finding>;
 
@@ -54,8 +79,7 @@ pub trait Kind: Send + Sync {
         Err(Error::input(format!("{} levels cannot be made by hand", self.name())).in_file(start.name()))
     }
 
-    /// The same start and solution with fresh figures, definition and maps, and their JSON normalised; `None` if
-    /// the level no longer wins.
+    /// The same start and solution with fresh figures, definition and maps; `None` if the level no longer wins.
     fn refresh(&self, _files: &LevelFiles, _checks: &Checks) -> Result<Option<LevelFiles>> {
         Ok(None)
     }

@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::{LevelFiles, Options, Part, Request};
 use crate::search::Figures;
+use crate::text::Source;
 use crate::{Error, ErrorKind, Result, json};
 
 /// The version of our own file formats.
@@ -24,6 +25,13 @@ pub fn check_format(version: u32) -> Result<()> {
         return Err(Error::new(ErrorKind::NewerFormat, cause));
     }
     Ok(())
+}
+
+/// Refuses a JSON file in a newer format before its other members, which may have changed, are looked at.
+pub(crate) fn check_format_of(source: &Source) -> Result<()> {
+    let stated = json::outermost_members(source).find(|(key, _)| key.eq_ignore_ascii_case("formatVersion"));
+    let version = stated.and_then(|(_, version)| version?.trim().parse::<f64>().ok()).unwrap_or_default();
+    check_format(version as u32).map_err(|error| error.in_file(source.name()))
 }
 
 /// The `levelsmith` member of a definition: how the level was made, and what was measured.
@@ -73,8 +81,9 @@ impl Record {
             return Ok(None);
         }
         let source = files.source(Part::Definition)?;
-        let record = match serde_json::from_str::<Definition>(source.text()) {
+        let record = match json::read_written::<Definition>(&source) {
             Ok(Definition { levelsmith: Some(record) }) if record.format_version > 0 => Some(record),
+            // Only the lenient reader finds keys in another letter case.
             _ if json::mentions_key(&source, "levelsmith") => json::read::<Definition>(&source)?.value.levelsmith,
             _ => None,
         };

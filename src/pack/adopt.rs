@@ -4,12 +4,12 @@ use std::path::Path;
 
 use toml_edit::{DocumentMut, InlineTable, Item};
 
+use super::destination::Destination;
 use super::job::Job;
 use super::manifest::{Digests, Manifest};
-use super::shelf::Shelf;
-use super::{Builder, Plan, Recipe};
+use super::{Builder, Plan, Progress, Recipe};
 use crate::level::{LevelFiles, Part};
-use crate::text::{self, Source};
+use crate::store::Locked;
 use crate::{Error, Kinds, Result, store};
 
 /// Where adopted starts go, beside the recipe. It is not where users keep theirs, which a glob may cover.
@@ -24,6 +24,18 @@ impl Builder {
     ///
     /// Returns that file, and the copies that keep any other edits, each from the recipe's folder.
     pub fn adopt(&mut self, kinds: &Kinds, recipe_path: &Path, number: u32) -> Result<(String, Vec<String>)> {
+        self.adopt_watched(kinds, recipe_path, number, &|_| ())
+    }
+
+    pub(crate) fn adopt_watched(
+        &mut self,
+        kinds: &Kinds,
+        recipe_path: &Path,
+        number: u32,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<(String, Vec<String>)> {
+        // A wait for the lock may be long, and what was read before it would be stale.
+        let locked = self.ship_dir.is_dir().then(|| self.lock(progress)).transpose()?;
         let recipe = Recipe::read(recipe_path)?;
         let plan = Plan::new(kinds, &recipe, false)?;
         let refuse = |cause: String| Error::options(format!("cannot adopt level {number}: {cause}"));
@@ -32,14 +44,14 @@ impl Builder {
         let job = &plan.jobs[at];
         let manifest = Manifest::of_folder(&self.ship_dir)?;
         let entry = manifest.as_ref().and_then(|manifest| manifest.entry(number));
-        if entry.is_none_or(|entry| (&entry.block, entry.place) != (&job.block, job.place)) {
-            return Err(refuse(format!("build this recipe into {} first", self.ship_dir.display())));
-        }
-        let shelf = Shelf::open(self.lock(&|_| ())?, &plan.head, self.overwrite)?;
-        let files = shelf.read(number);
-        let mut edited = shelf.edited(number, &Digests::of(&files));
+        let is_built = entry.is_some_and(|entry| (&entry.block, entry.place) == (&job.block, job.place));
+        let unbuilt = || refuse(format!("build this recipe into {} first", self.ship_dir.display()));
+        let destination =
+            Destination::open(locked.filter(|_| is_built).ok_or_else(unbuilt)?, &plan.head, self.overwrite)?;
+        let files = destination.read(number);
+        let mut edited = destination.edited(number, &Digests::of(&files));
         // The recipe may be in the pack's folder, and writing it needs the lock.
-        drop(shelf);
+        drop(destination);
 
         let drawn = edited.contains(&Part::StartMap) && !edited.contains(&Part::Start);
         let part = if drawn { Part::StartMap } else { Part::Start };
@@ -60,8 +72,7 @@ impl Builder {
             None => {
                 // The solution goes along in case the solver finds none.
                 let file = copy(folder, job, &files, &[part, Part::Solution], "")?.swap_remove(0);
-                let block = plan.jobs[..=at].iter().filter(|job| job.place == 1).count() - 1;
-                point_at(recipe_path, &recipe.text.source, block, job.place, &file)?;
+                point_at(kinds, recipe_path, job, &file)?;
                 file
             }
         };
@@ -90,8 +101,15 @@ fn copy(folder: &Path, job: &Job, files: &LevelFiles, parts: &[Part], ending: &s
     Err(failure)
 }
 
-/// Adds `file = { PLACE = "FILE" }` to a block, and leaves the rest of the recipe as it was written.
-fn point_at(path: &Path, source: &Source, block: usize, place: u32, file: &str) -> Result<()> {
+/// Adds `file = { PLACE = "FILE" }` to a job's block, and leaves the rest of the recipe as it now is.
+fn point_at(kinds: &Kinds, path: &Path, job: &Job, file: &str) -> Result<()> {
+    let target = store::link_target(path).map_err(|cause| Error::io("read", path, &cause))?;
+    let locked = Locked::folder(store::folder_of(&target))?;
+    let recipe = Recipe::read(path)?;
+    let (source, place, jobs) = (&recipe.text.source, job.place, Plan::new(kinds, &recipe, false)?.jobs);
+    let at = jobs.iter().position(|now| (&now.block, now.place, &now.file) == (&job.block, place, &None));
+    let at = at.ok_or_else(|| source.fault("the level's block has changed meanwhile; run the command again"))?;
+    let block = jobs[..=at].iter().filter(|job| job.place == 1).count() - 1;
     let unfit = || Error::from(source.fault("cannot add a `file` entry to this block"));
     let mut document: DocumentMut = source.text().parse().map_err(|_| unfit())?;
     let block = document.get_mut("levels").and_then(|levels| levels.get_mut(block)).and_then(Item::as_table_like_mut);
@@ -100,6 +118,6 @@ fn point_at(path: &Path, source: &Source, block: usize, place: u32, file: &str) 
     if let Some(inline) = files.as_inline_table_mut() {
         inline.fmt();
     }
-    let crlf = text::read_bytes(path)?.windows(2).any(|pair| pair == b"\r\n");
-    store::write(path, document.to_string().replace('\n', if crlf { "\r\n" } else { "\n" }).as_bytes())
+    let text = source.with_its_line_ends(&document.to_string());
+    locked.write_with(target.file_name().unwrap_or_default(), |file| file.write_all(text.as_bytes()))
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Location;
-use crate::level::{Checks, Code, FORMAT_VERSION, Finding, Fingerprint, LevelFiles, Part, Record, check_format};
+use crate::level::{Checks, Code, FORMAT_VERSION, Finding, Fingerprint, LevelFiles, Part, Record, check_format_of};
 use crate::text::Source;
 use crate::{Error, Kinds, Result, json, store};
 
@@ -62,8 +62,8 @@ impl Approval {
         if path.symlink_metadata().is_err() {
             return Ok(None);
         }
-        let source = Source::read(path)?;
-        check_version(&source)?;
+        let source = Source::read_found(&path)?;
+        check_format_of(&source)?;
         let approval = json::read::<Approval>(&source)?.value;
         approval.check().map_err(|error| error.in_file(source.name()))?;
         Ok(Some(approval))
@@ -83,18 +83,6 @@ impl Approval {
         }
         Ok(())
     }
-}
-
-/// Refuses a newer format before its other fields, which may have changed, are looked at.
-pub(super) fn check_version(source: &Source) -> Result<()> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Versioned {
-        format_version: u32,
-    }
-    let version = serde_json::from_str::<Versioned>(source.text()).map(|file| file.format_version);
-    let version = version.or_else(|_| json::read::<Versioned>(source).map(|file| file.value.format_version))?;
-    check_format(version).map_err(|error| error.in_file(source.name()))
 }
 
 fn digest(files: &LevelFiles) -> String {

@@ -1,11 +1,11 @@
 //! Levels without a recipe: one, a range, or a folder of starts, written to the folders that were asked for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use super::ordered::in_order;
-use super::sheet::{Row, Sheet, build_listed};
+use super::pipeline::{self, Candidates};
+use super::sheet::{Row, Sheet};
 use super::{LevelResult, SUMMARY, Start, Status};
 use crate::level::{Kind, Level, Naming, Options, Part, Request};
 use crate::store::{self, Locked};
@@ -14,19 +14,28 @@ use crate::{Error, Kinds, Result, limits, text};
 /// Saves a level into a folder of its own, with `results.txt` and its attachments. Without `overwrite`, nothing is
 /// written if any of those files exists and differs.
 pub fn save(level: &Level, folder: &Path, overwrite: bool) -> Result<()> {
+    store::write_all(folder, &saved_files(level), overwrite)
+}
+
+pub(super) fn saved_files(level: &Level) -> Vec<(String, &[u8])> {
     let mut files = named(level, &Naming::Saved);
     files.push(("results.txt".to_string(), level.results.as_bytes()));
     files.extend(level.attachments.iter().map(|(name, bytes)| (name.clone(), bytes.as_slice())));
-    store::write_all(folder, &files, overwrite)
+    files
 }
 
-pub(super) fn named<'a>(level: &'a Level, naming: &Naming) -> Vec<(String, &'a [u8])> {
+fn named<'a>(level: &'a Level, naming: &Naming) -> Vec<(String, &'a [u8])> {
     Part::ALL.into_iter().filter_map(|part| Some((naming.file(part), level.files.bytes(part)?))).collect()
 }
 
-/// Whether a kind has an option of this name.
+/// The names of a kind's options, in the order in which it writes them.
+pub(super) fn option_names(kind: &dyn Kind) -> Vec<String> {
+    let schema = kind.options_schema();
+    schema.get("properties").and_then(|all| all.as_object()).into_iter().flat_map(|all| all.keys().cloned()).collect()
+}
+
 pub(super) fn has_option(kind: &dyn Kind, name: &str) -> bool {
-    kind.options_schema().get("properties").is_some_and(|properties| properties.get(name).is_some())
+    option_names(kind).iter().any(|known| known == name)
 }
 
 /// Hears of each level in the order of their numbers, once it is written.
@@ -52,15 +61,17 @@ impl Batch {
     /// Generates one level. If it is shipped and the request has no number, it is level 1.
     pub fn one(&self, kind: &dyn Kind, request: &Request) -> Result<(LevelResult, Option<Level>)> {
         let request = Request { attachments: self.save_dir.is_some(), ..*request };
-        let mut candidates = self.candidates();
-        let build = build_listed(&request, candidates.as_mut(), |request| kind.build(request))?;
         let mut result =
             LevelResult { level: request.number, kind: kind.name().into(), seed: request.seed, ..Default::default() };
-        let level = result.note(Ok(build));
-        if let Some(level) = &level {
-            self.write(level, self.save_dir.as_deref(), request.number.unwrap_or(1))?;
-        }
-        self.save_candidates(candidates)?;
+        let mut level = None;
+        let make = |request: &Request, candidates: &mut Candidates| pipeline::build(kind, None, request, candidates);
+        pipeline::run(&[request], self.candidates_csv.as_deref(), make, |_, build, _| {
+            level = result.note(Ok(build?));
+            level
+                .iter()
+                .try_for_each(|level| self.write(level, self.save_dir.as_deref(), request.number.unwrap_or(1)))?;
+            Ok(ControlFlow::Continue(()))
+        })?;
         Ok((result, level))
     }
 
@@ -93,12 +104,13 @@ impl Batch {
         if levelled {
             numbers.clone().rev().try_for_each(|number| prepare(&options, number).map(drop))?;
         }
-        let build = |&number: &u32, candidates: Option<&mut Sheet>| {
+        let build = |&number: &u32, candidates: &mut Candidates| {
             let seed = seed_base + u64::from(number);
             let mut result = LevelResult { level: Some(number), kind: kind.name().into(), seed, ..Default::default() };
-            let level = result.note(prepare(&options, number).and_then(|options| {
-                build_listed(&self.request(&options, seed, number), candidates, |request| kind.build(request))
-            }));
+            let level = result
+                .note(prepare(&options, number).and_then(|options| {
+                    pipeline::build(kind, None, &self.request(&options, seed, number), candidates)
+                }));
             (result, level)
         };
         self.run(&numbers.collect::<Vec<u32>>(), build, on_level)
@@ -115,21 +127,16 @@ impl Batch {
     ) -> Result<()> {
         let prepared = |kind: &dyn Kind| Ok((kind.name(), kind.prepare(&options(kind)?, Path::new(""))?));
         let options: BTreeMap<&str, Options> = kinds.iter().map(prepared).collect::<Result<_>>()?;
-        let solve = |start: &Start, candidates: Option<&mut Sheet>| {
+        let solve = |start: &Start, candidates: &mut Candidates| {
             let file = start.path.file_name().map(|name| name.to_string_lossy().into_owned());
             let mut result = LevelResult { level: Some(start.number), seed, file, ..Default::default() };
-            let mut plain_text = None;
-            let build = kinds.open(&start.path).and_then(|(kind, source)| {
+            let opened = text::check_plain_file(&start.path).and_then(|()| kinds.open(&start.path));
+            let build = opened.and_then(|(kind, source)| {
                 result.kind = kind.name().to_string();
                 let request = self.request(&options[kind.name()], seed, start.number);
-                let build = build_listed(&request, candidates, |request| kind.adopt(&source, request));
-                plain_text = Some(source).filter(text::Source::is_plain_utf8);
-                build
+                pipeline::build(kind, Some(&source), &request, candidates)
             });
-            let mut level = result.note(build);
-            if let (Some(level), Some(source)) = (&mut level, plain_text) {
-                restore_line_ends(level, &source, &start.path);
-            }
+            let level = result.note(build);
             (result, level)
         };
         self.run(starts, solve, on_level)
@@ -142,36 +149,24 @@ impl Batch {
     fn run<J: Sync>(
         &self,
         jobs: &[J],
-        build: impl Fn(&J, Option<&mut Sheet>) -> (LevelResult, Option<Level>) + Sync,
+        build: impl Fn(&J, &mut Candidates) -> (LevelResult, Option<Level>) + Sync,
         on_level: OnLevel,
     ) -> Result<()> {
-        let mut candidates = self.candidates();
-        let mut summary = Sheet::new(&[]);
-        let mut done: Option<RangeInclusive<u32>> = None;
-        let work = |job: &J| {
-            let mut tried = self.candidates();
-            (build(job, tried.as_mut()), tried)
-        };
-        in_order(jobs, work, |_, ((result, level), tried)| {
+        let (mut summary, mut done) = (Sheet::new(&[]), BTreeSet::new());
+        pipeline::run(jobs, self.candidates_csv.as_deref(), build, |_, (result, level), _| {
             let number = result.level.unwrap_or(1);
             if let Some(level) = &level {
                 self.write(level, self.save_dir.as_ref().map(|dir| dir.join(result.name())).as_deref(), number)?;
             }
-            if let (Some(all), Some(tried)) = (&mut candidates, tried) {
-                all.append(tried);
-            }
             if self.save_dir.is_some() {
                 summary.push(&result.row());
-                done = Some(done.as_ref().map_or(number, |done| *done.start())..=number);
+                done.insert(number);
             }
             let stop = self.stop_on_failure && result.status != Status::Passed;
             on_level(result, level.as_ref());
             Ok(if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        if let (Some(folder), Some(done)) = (&self.save_dir, done) {
-            update_summary(folder, summary, done)?;
-        }
-        self.save_candidates(candidates)
+        self.save_dir.iter().find(|_| !done.is_empty()).map_or(Ok(()), |folder| update_summary(folder, summary, &done))
     }
 
     fn write(&self, level: &Level, own_folder: Option<&Path>, number: u32) -> Result<()> {
@@ -179,42 +174,28 @@ impl Batch {
         let ship = |folder: &Path| store::write_all(folder, &named(level, &Naming::numbered(number)), self.overwrite);
         self.ship_dir.as_deref().map_or(Ok(()), ship)
     }
-
-    fn candidates(&self) -> Option<Sheet> {
-        self.candidates_csv.as_ref().map(|_| Sheet::of_candidates())
-    }
-
-    fn save_candidates(&self, candidates: Option<Sheet>) -> Result<()> {
-        candidates.zip(self.candidates_csv.as_ref()).map_or(Ok(()), |(sheet, path)| sheet.save(path))
-    }
-}
-
-/// Kinds see text with `\n` line ends. Where one has kept a start's text, this gives it the file's own bytes back.
-fn restore_line_ends(level: &mut Level, source: &text::Source, path: &Path) {
-    if level.files.bytes(Part::Start) == Some(source.text().as_bytes())
-        && let Ok(bytes) = text::read_bytes(path)
-        && text::Source::decode(source.name(), &bytes).as_ref() == Ok(source)
-    {
-        level.files.set(Part::Start, bytes);
-    }
 }
 
 /// Puts this run's rows into `summary.csv`. Rows of other levels stay, since several runs may share a folder.
-fn update_summary(folder: &Path, rows: Sheet, ours: RangeInclusive<u32>) -> Result<()> {
+fn update_summary(folder: &Path, rows: Sheet, ours: &BTreeSet<u32>) -> Result<()> {
     let folder = Locked::folder(folder)?;
-    let earlier = text::Source::read(folder.path().join(SUMMARY)).ok();
+    let earlier = text::Source::read_found(&folder.path().join(SUMMARY)).ok();
     let mut reader = csv::Reader::from_reader(earlier.as_ref().map_or("", text::Source::text).as_bytes());
     let columns = reader.headers().cloned().unwrap_or_default();
-    let (mut all, mut after) = (Sheet::new(&["level", "status"]), Sheet::new(&[]));
-    for record in reader.records().flatten() {
-        let row = Row(columns.iter().zip(&record).map(|(name, value)| (name.into(), value.into())).collect());
-        match row.get("level").and_then(|number| number.parse::<u32>().ok()) {
-            Some(number) if number < *ours.start() => all.push(&row),
-            Some(number) if number > *ours.end() => after.push(&row),
-            _ => {}
-        }
-    }
-    all.append(rows);
-    all.append(after);
-    folder.write_with(SUMMARY, |file| all.write(file))
+    let number = |row: &Row| row.get("level").and_then(|number| number.parse::<u32>().ok());
+    let row = |record: csv::StringRecord| Row(columns.iter().zip(&record).map(|(k, v)| (k.into(), v.into())).collect());
+    let is_another = |row: &Row| number(row).is_some_and(|number| !ours.contains(&number));
+    let mut others = reader.records().flatten().map(row).filter(is_another).peekable();
+    folder.write_with(SUMMARY, |file| {
+        let mut all = Sheet::new(&["level", "status"]);
+        rows.for_each(|row| {
+            while let Some(other) = others.next_if(|other| number(other) < number(&row)) {
+                all.push(&other);
+            }
+            all.push(&row);
+            Ok(())
+        })?;
+        others.for_each(|other| all.push(&other));
+        all.write(file)
+    })
 }

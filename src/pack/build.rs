@@ -1,13 +1,12 @@
 //! Building a plan into a folder: levels in parallel, then in order through the check for repeats and onto the disk.
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::destination::{Destination, Edits};
 use super::job::{Job, Made, Repeats};
-use super::manifest::{Digests, Manifest};
-use super::ordered::in_order;
-use super::sheet::Sheet;
-use super::shelf::Shelf;
+use super::manifest::{Digests, Entry, Manifest};
+use super::pipeline::{self, Candidates};
 use super::{LevelResult, PackReport, Plan};
 use crate::store::Locked;
 use crate::{Kinds, Result};
@@ -65,39 +64,45 @@ impl Builder {
         stock: impl Fn(&Job) -> Option<Made> + Sync,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<PackReport> {
-        let shelf = Shelf::open(folder, &plan.head, self.overwrite)?;
+        let destination = Destination::open(folder, &plan.head, self.overwrite)?;
         progress(Progress::Begun(plan.jobs.len()));
-        let listing = || self.candidates_csv.as_ref().map(|_| Sheet::of_candidates());
-        let first_try = |job: &Job| {
-            let files = shelf.read(job.level);
+        let first_try = |job: &Job, candidates: &mut Candidates| {
+            let files = destination.read(job.level);
             let present = Digests::of(&files);
-            let reusable = shelf.reusable(job, &present).filter(|_| self.candidates_csv.is_none());
+            let reusable = destination.reusable(job, &present).filter(|_| self.candidates_csv.is_none());
             let reusable = reusable.filter(|entry| entry.describes(kinds, &files));
             let is_sound = |made: &Made| made.files.as_ref().is_none_or(|files| made.entry.describes(kinds, files));
             let made = match reusable {
-                Some(entry) => Made { entry: entry.clone(), files: Some(files), candidates: None },
-                None => stock(job).filter(is_sound).unwrap_or_else(|| job.make(kinds, 0, listing())),
+                Some(entry) => {
+                    Made { entry: Entry { options: job.options.clone(), ..entry.clone() }, files: Some(files) }
+                }
+                None => stock(job).filter(is_sound).unwrap_or_else(|| job.make(kinds, 0, candidates)),
             };
             (made, present, reusable.is_some())
         };
         let mut manifest = Manifest { levels: Vec::with_capacity(plan.jobs.len()), ..plan.head.head() };
-        let (mut repeats, mut candidates) = (Repeats::default(), listing());
-        let (mut edited, mut reused) = (Vec::new(), 0);
-        in_order(&plan.jobs, first_try, |job, (made, present, was_there)| {
+        let (mut repeats, mut edited, mut reused) = (Repeats::default(), Vec::new(), 0);
+        let list = self.candidates_csv.as_deref();
+        pipeline::run(&plan.jobs, list, first_try, |job, (made, present, was_there), candidates| {
             // A shard cannot see the other levels, so repeats are left to the merge.
-            let mut made = if plan.head.shard.is_some() { made } else { repeats.settle(kinds, job, made) };
-            edited.extend(shelf.put(&mut made, present, self.adopted.contains(&job.level))?);
+            let mut made = if plan.head.shard.is_some() { made } else { repeats.settle(kinds, job, made, candidates) };
+            edited.extend(destination.put(&mut made, present, self.edits_of(job.level))?);
             reused += usize::from(was_there && made.entry.retry == 0);
-            if let (Some(all), Some(tried)) = (&mut candidates, made.candidates) {
-                all.append(tried);
-            }
             progress(Progress::Done(&made.entry.result));
             manifest.levels.push(made.entry);
             Ok(ControlFlow::Continue(()))
         })?;
-        let saved: Option<(Sheet, &Path)> = candidates.zip(self.candidates_csv.as_deref());
-        edited.extend(shelf.finish(&manifest)?);
-        saved.map_or(Ok(()), |(sheet, path)| sheet.save(path))?;
+        edited.extend(destination.finish(&manifest)?);
         Ok(PackReport::new(manifest, &self.ship_dir, edited, reused))
+    }
+
+    fn edits_of(&self, number: u32) -> Edits {
+        if self.adopted.contains(&number) {
+            Edits::Adopted
+        } else if self.overwrite {
+            Edits::Overwritten
+        } else {
+            Edits::Kept
+        }
     }
 }

@@ -16,12 +16,15 @@ pub(super) fn matching(folder: &Path, pattern: &str) -> Result<Vec<String>, Stri
     // The crate drops a leading `./` from its matches, which an absolute base does not have.
     let base = std::path::absolute(folder.join(".")).map_err(|cause| cause.to_string())?;
     let full = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(pattern);
-    let options = glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
+    // The crate's own way of passing over hidden files panics on a name that is not UTF-8.
+    let options = glob::MatchOptions { case_sensitive: false, ..Default::default() };
+    let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".") && name != "." && name != "..";
+    let hidden_names = |path: &Path| path.iter().filter(|name| is_hidden(name)).count();
     let paths = glob::glob_with(&full.to_string_lossy(), options).map_err(|why| format!("`{pattern}`: {}", why.msg))?;
     let mut files = Vec::new();
     for path in paths {
         let path = path.map_err(|cause| cause.to_string())?;
-        if path.is_file() && !is_companion(&path) {
+        if path.is_file() && !is_companion(&path) && hidden_names(&path) <= hidden_names(&full) {
             let relative = path.strip_prefix(&base).unwrap_or(&path);
             files.push(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
         }
@@ -62,7 +65,7 @@ pub(super) fn open<'a>(
     match opened {
         Ok((kind, source)) => {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let solution = Source::read(path.with_file_name(format!("{stem}{}", Part::Solution.suffix())));
+            let solution = Source::read_found(&path.with_file_name(format!("{stem}{}", Part::Solution.suffix())));
             let text = |source: Source| source.text().to_string();
             (Some(kind), HandMade { text: text(source), solution: solution.ok().map(text), unreadable: None })
         }

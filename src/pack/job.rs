@@ -8,10 +8,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::manifest::{Digests, Entry};
-use super::sheet::{Sheet, build_listed};
+use super::pipeline::{self, Candidates};
 use super::{LevelResult, Status, printable};
 use crate::level::{Build, Checks, Fingerprint, Kind, Level, LevelFiles, Naming, Options, Outcome, Part};
-use crate::level::{Record, Request, Severity};
+use crate::level::{Record, Request};
 use crate::text::Source;
 use crate::{Error, Kinds, Result, seed};
 
@@ -33,6 +33,13 @@ pub(super) struct Packed(Arc<str>);
 impl Packed {
     pub fn unpack(&self) -> Options {
         serde_json::from_str(&self.0).unwrap_or_default()
+    }
+
+    /// The same with its keys in the order in which a kind writes them, since a tool may have sorted a manifest's.
+    pub fn reordered(&self, names: &[String]) -> Packed {
+        let mut options: Vec<_> = self.unpack().0.into_iter().collect();
+        options.sort_by_key(|(name, _)| names.iter().position(|known| known == name));
+        Packed::from(&Options(options.into_iter().collect()))
     }
 }
 
@@ -92,13 +99,17 @@ pub(super) struct Job {
 pub(super) struct Made {
     pub entry: Entry,
     pub files: Option<LevelFiles>,
-    /// Every candidate tried, if they are being listed.
-    pub candidates: Option<Sheet>,
 }
 
 impl Job {
     pub fn naming(&self) -> Naming {
         Naming::numbered(self.level)
+    }
+
+    /// Whether both ask for the same level, whatever the order of their options.
+    pub fn is_same_as(&self, other: &Job) -> bool {
+        let same_options = self.options == other.options || self.options.unpack() == other.options.unpack();
+        same_options && *other == Job { options: other.options.clone(), ..self.clone() }
     }
 
     pub fn digest(&self) -> String {
@@ -109,11 +120,11 @@ impl Job {
     }
 
     /// Builds one try: the first if `retry` is 0.
-    pub fn make(&self, kinds: &Kinds, retry: u32, mut candidates: Option<Sheet>) -> Made {
+    pub fn make(&self, kinds: &Kinds, retry: u32, candidates: &mut Candidates) -> Made {
         let seed = if retry == 0 { self.seed } else { seed::derive(self.seed, "retry", retry.into()) };
         let (level, kind, file) = (Some(self.level), self.kind.clone(), self.file.clone());
         let mut result = LevelResult { level, kind, seed, file, ..LevelResult::default() };
-        let level = result.note(self.build(kinds, seed, candidates.as_mut()));
+        let level = result.note(self.build(kinds, seed, candidates));
         let files = level.map(|Level { mut files, .. }| {
             files.naming = self.naming();
             files
@@ -129,20 +140,20 @@ impl Job {
             fingerprint: files.as_ref().and_then(|files| fingerprint(kinds, &self.kind, files)),
             digests: files.as_ref().map(Digests::of).unwrap_or_default(),
         };
-        Made { entry, files, candidates }
+        Made { entry, files }
     }
 
-    fn build(&self, kinds: &Kinds, seed: u64, candidates: Option<&mut Sheet>) -> Result<Build> {
+    fn build(&self, kinds: &Kinds, seed: u64, candidates: &mut Candidates) -> Result<Build> {
         if let Some(cause) = self.hand_made.as_ref().and_then(|start| start.unreadable.as_ref()) {
             return Err(Error::input(cause));
         }
         let (kind, options) = (kinds.named(&self.kind)?, self.options.unpack());
         let request = Request { number: Some(self.level), ..Request::new(&options, seed) };
         let Some(hand_made) = &self.hand_made else {
-            return build_listed(&request, candidates, |request| kind.build(request));
+            return pipeline::build(kind, None, &request, candidates);
         };
         let start = Source::new(self.file.as_deref().unwrap_or_default(), &hand_made.text);
-        let mut build = build_listed(&request, candidates, |request| kind.adopt(&start, request))?;
+        let mut build = pipeline::build(kind, Some(&start), &request, candidates)?;
         if !matches!(build.outcome, Outcome::Accepted(_))
             && let Some(level) = hand_made.solution.as_ref().and_then(|known| self.proven(kind, &start, known))
         {
@@ -158,9 +169,8 @@ impl Job {
         files.naming = self.naming();
         let ticks = self.options.unpack().0.get("solution-ticks").and_then(|ticks| ticks.as_u64()?.try_into().ok());
         let files = kind.refresh(&files, &Checks { solution_ticks: ticks, ..Checks::default() }).ok()??;
-        let sound = kind.verify(&files, &Checks::default()).iter().all(|found| found.severity != Severity::Error);
-        let record = Record::of(&files).ok()?.filter(|_| sound)?;
-        Some(Level::new(files, record, String::new()))
+        let record = Record::of(&files).ok()??;
+        Some(Level::new(files, record, String::new())).filter(|level| level.objection(kind).is_none())
     }
 }
 
@@ -195,7 +205,7 @@ pub(super) struct Repeats {
 
 impl Repeats {
     /// The job's first try that repeats no earlier level, or else a failure that says so.
-    pub fn settle(&mut self, kinds: &Kinds, job: &Job, mut made: Made) -> Made {
+    pub fn settle(&mut self, kinds: &Kinds, job: &Job, mut made: Made, candidates: &mut Candidates) -> Made {
         let Some(original) = self.admit(&made.entry) else { return made };
         let family = (job.kind.clone(), job.options.clone());
         let retries = match job.hand_made {
@@ -206,7 +216,7 @@ impl Repeats {
         let mut failures = 0;
         while made.entry.retry < retries && failures < FAILED_RETRIES {
             let earlier = made.entry.result.candidates;
-            made = job.make(kinds, made.entry.retry + 1, made.candidates);
+            made = job.make(kinds, made.entry.retry + 1, candidates);
             made.entry.result.candidates.add(&earlier);
             if made.files.is_none() {
                 failures += 1;

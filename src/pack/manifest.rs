@@ -9,11 +9,10 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::approval::check_version;
 use super::job::{HandMade, Job, Packed, fingerprint};
 use super::sheet::Sheet;
 use super::{LevelResult, MANIFEST, Plan, SUMMARY, Shard, Status};
-use crate::level::{Finding, Fingerprint, LevelFiles, Options, Part, Record, check_format};
+use crate::level::{Finding, Fingerprint, LevelFiles, Options, Part, Record, check_format, check_format_of};
 use crate::search::{Figures, Tally};
 use crate::store::Locked;
 use crate::text::Source;
@@ -179,14 +178,14 @@ impl Manifest {
     pub fn read(path: &Path) -> Result<Manifest> {
         let named = |error: Error| error.in_file(path.display());
         let failed = |cause: io::Error| Error::io("read", path, &cause);
+        crate::text::check_plain_file(path)?;
         let file = std::fs::File::open(path).map_err(failed)?;
         limits::check("the manifest's size in bytes", file.metadata().map_err(failed)?.len(), MANIFEST_BYTES)
             .map_err(named)?;
         // Streamed, since a syntax tree of a large manifest would be most of a run's memory.
         let manifest: Manifest = serde_json::from_reader(BufReader::new(file.take(MANIFEST_BYTES))).or_else(|_| {
             let source = Source::read(path)?;
-            check_version(&source)?;
-            serde_json::from_str(source.text()).or_else(|_| json::read(&source).map(|parsed| parsed.value))
+            check_format_of(&source).and_then(|()| json::read_written(&source))
         })?;
         check_format(manifest.format_version).and_then(|()| manifest.check()).map_err(named)?;
         Ok(manifest)

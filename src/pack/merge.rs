@@ -26,11 +26,7 @@ impl Found {
     /// A level as the shard built it, or else the name of a file that is not.
     fn level(&self, entry: &Entry) -> std::result::Result<Made, String> {
         if entry.result.status == Status::Failed {
-            return Ok(Made {
-                entry: Entry { digests: Digests::default(), ..entry.clone() },
-                files: None,
-                candidates: None,
-            });
+            return Ok(Made { entry: Entry { digests: Digests::default(), ..entry.clone() }, files: None });
         }
         let stored = LevelFiles::read(&self.folder, Naming::numbered(entry.number()));
         let digests = Digests::of(&stored);
@@ -41,7 +37,7 @@ impl Found {
         let texts = Part::ALL.into_iter().filter_map(|part| Some((part, stored.source(part).ok()?.text().to_string())));
         let mut files = LevelFiles::from_texts(texts);
         files.naming = stored.naming.clone();
-        Ok(Made { entry: entry.clone(), files: Some(files), candidates: None })
+        Ok(Made { entry: entry.clone(), files: Some(files) })
     }
 }
 

@@ -1,14 +1,10 @@
 //! CSV files whose columns are known only once every row is: rows wait in a nameless file, not in memory.
 
 use std::io::{self, BufRead, BufReader, Seek, Write};
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 
-use crate::level::{Build, Request};
-use crate::search::{Figures, Tried};
-use crate::{Result, store};
+use crate::search::Figures;
 
 /// Rows stay in memory up to this size. Each level in flight may have a sheet of its own.
 const IN_MEMORY_BYTES: usize = 256 << 10;
@@ -80,7 +76,7 @@ impl Sheet {
         }
     }
 
-    fn for_each(mut self, mut visit: impl FnMut(Row) -> io::Result<()>) -> io::Result<()> {
+    pub fn for_each(mut self, mut visit: impl FnMut(Row) -> io::Result<()>) -> io::Result<()> {
         self.failure.map_or(Ok(()), Err)?;
         self.rows.rewind()?;
         BufReader::new(self.rows).lines().try_for_each(|line| visit(serde_json::from_str(&line?)?))
@@ -100,37 +96,4 @@ impl Sheet {
         })?;
         csv.flush()
     }
-
-    /// An empty list of candidates.
-    pub fn of_candidates() -> Sheet {
-        Sheet::new(&["level", "seed", "candidate", "status", "reason", "score"])
-    }
-
-    pub fn save(self, path: &Path) -> Result<()> {
-        store::write_with(path, |file| self.write(file))
-    }
-}
-
-/// Runs a build and, if there is a list of `candidates`, adds a row to it for each one tried.
-pub(super) fn build_listed(
-    request: &Request,
-    candidates: Option<&mut Sheet>,
-    build: impl FnOnce(&Request) -> Result<Build>,
-) -> Result<Build> {
-    let Some(candidates) = candidates.map(Mutex::new) else { return build(request) };
-    let list = |tried: &Tried| {
-        let row = Row::default()
-            .with_some("level", request.number)
-            .with("seed", request.seed)
-            .with("candidate", tried.index)
-            .with("status", if tried.rejection.is_some() { "rejected" } else { "accepted" })
-            .with_some("reason", tried.rejection)
-            .with("score", tried.score)
-            .with_figures(tried.figures);
-        candidates.lock().unwrap_or_else(PoisonError::into_inner).push(&row);
-        if let Some(watcher) = request.watcher {
-            watcher(tried);
-        }
-    };
-    build(&Request { watcher: Some(&list), ..*request })
 }

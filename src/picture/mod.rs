@@ -14,6 +14,7 @@
 
 mod animation;
 mod draw;
+pub(crate) mod drawing;
 mod lettering;
 mod sheet;
 mod stamp;
@@ -67,6 +68,11 @@ impl Picture {
     pub fn is_encoded(bytes: &[u8]) -> bool {
         // A text may begin with `BM` too, but holds no run of zeros.
         matches!(bytes, [0x89, b'P', b'N', b'G', ..] | [b'B', b'M', _, _, _, _, _, _, _, _, _, _, 0, 0, ..])
+    }
+
+    /// The file that this name asks for: a BMP, or else a PNG.
+    pub(crate) fn encoded_for(&self, path: &std::path::Path) -> Result<Vec<u8>> {
+        if crate::text::has_extension(path, "bmp") { self.bmp() } else { self.png() }
     }
 
     /// Pixels across.

@@ -1,4 +1,4 @@
-//! The desk of the arcade page: one game, played a turn at a time, and saved after each if a file was named.
+//! The arcade page: one game, played a turn at a time, and saved after each if a file was named.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -6,10 +6,16 @@ use std::sync::{Mutex, PoisonError};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::cellular::replay::{self, Frame, Table};
-use super::desk::{self, Desk, check_work, handle};
+use super::Server;
+use super::assets::Assets;
+use super::server::Responder;
+use crate::cellular::Cellular;
 use crate::cellular::arcade::{Game, GameResult, Placement};
+use crate::cellular::page::CellularPage;
+use crate::cellular::page::replay::{self, BoardTable, TickFrame};
 use crate::cellular::sim::Sim;
+use crate::level::Kind;
+use crate::level::page::{self, Page, answer, check_work};
 use crate::text::{self, Source};
 use crate::{Error, ErrorKind, Result, store};
 
@@ -18,10 +24,10 @@ const LARGEST_UPLOAD: u64 = 640 << 10;
 
 pub(super) struct Arcade {
     save: Option<PathBuf>,
-    state: Mutex<State>,
+    state: Mutex<GameState>,
 }
 
-struct State {
+struct GameState {
     game: Game,
     /// Counts changes, so that a move made on a stale tab is refused.
     version: u64,
@@ -31,22 +37,22 @@ struct State {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct View {
+struct GameView {
     version: u64,
     seed: String,
     result: GameResult,
-    board: Table,
-    hand: Table,
+    board: BoardTable,
+    hand: BoardTable,
     /// The name of the file that it is saved to.
     file: Option<String>,
     /// The turn that led here, if one was just taken.
-    turn: Option<Turn>,
+    turn: Option<TurnView>,
 }
 
 #[derive(Serialize)]
-struct Turn {
-    board: Table,
-    frames: Vec<Frame>,
+struct TurnView {
+    board: BoardTable,
+    frames: Vec<TickFrame>,
     circuits: Vec<Vec<usize>>,
     points: u64,
 }
@@ -68,11 +74,16 @@ struct Resuming {
     bytes: Vec<u8>,
 }
 
-impl Desk for Arcade {
-    fn page(&self) -> &'static str {
-        "arcade"
+impl Server {
+    /// The arcade page. The game is written to `save` after each move. Port 0 takes a free one.
+    pub fn arcade(game: Game, save: Option<&Path>, port: u16) -> Result<Server> {
+        let state = GameState { game, version: 0, stored: save.and_then(stored) };
+        let assets = Assets::new("arcade", [(Cellular.name(), &CellularPage as &dyn Page)]);
+        Server::bind(Box::new(Arcade { save: save.map(Path::to_path_buf), state: Mutex::new(state) }), assets, port)
     }
+}
 
+impl Responder for Arcade {
     fn writes(&self, call: &str) -> bool {
         matches!(call, "place" | "restart" | "resume")
     }
@@ -80,14 +91,14 @@ impl Desk for Arcade {
     fn answer(&self, call: &str, body: &[u8]) -> Option<Result<String>> {
         let state = &mut *self.state.lock().unwrap_or_else(PoisonError::into_inner);
         Some(match call {
-            "game" => handle(body, |_: IgnoredAny| Ok(self.view(state, None))),
-            "saved-game" => handle(body, |_: IgnoredAny| state.game.to_json()),
-            "place" => handle(body, |placing| self.place(state, &placing)),
-            "restart" => handle(body, |Restarting { seed }| {
-                let game = Game::new(state.game.options().clone(), desk::seed(&seed)?)?;
+            "game" => answer(body, |_: IgnoredAny| Ok(self.view(state, None))),
+            "saved-game" => answer(body, |_: IgnoredAny| state.game.to_json()),
+            "place" => answer(body, |placing| self.place(state, &placing)),
+            "restart" => answer(body, |Restarting { seed }| {
+                let game = Game::new(state.game.options().clone(), page::seed(&seed)?)?;
                 self.commit(state, game, None)
             }),
-            "resume" => handle(body, |Resuming { name, bytes }| {
+            "resume" => answer(body, |Resuming { name, bytes }| {
                 check_work("the saved game's size in bytes", bytes.len() as u64, LARGEST_UPLOAD)?;
                 self.commit(state, Game::read(&Source::decode(name, &bytes)?)?.value, None)
             }),
@@ -101,36 +112,32 @@ fn stored(path: &Path) -> Option<Vec<u8>> {
 }
 
 impl Arcade {
-    pub fn new(game: Game, save: Option<&Path>) -> Arcade {
-        let state = State { game, version: 0, stored: save.and_then(stored) };
-        Arcade { save: save.map(Path::to_path_buf), state: Mutex::new(state) }
-    }
-
-    fn view(&self, State { game, version, .. }: &State, turn: Option<Turn>) -> View {
-        View {
+    fn view(&self, GameState { game, version, .. }: &GameState, turn: Option<TurnView>) -> GameView {
+        GameView {
             version: *version,
             seed: game.seed().to_string(),
             result: game.result(),
-            board: Table::of(&game.board()),
-            hand: Table::of(&game.hand()),
+            board: BoardTable::of(&game.board()),
+            hand: BoardTable::of(&game.hand()),
             file: self.save.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy().into_owned()),
             turn,
         }
     }
 
-    fn place(&self, state: &mut State, placing: &Placing) -> Result<View> {
+    fn place(&self, state: &mut GameState, placing: &Placing) -> Result<GameView> {
         if placing.version != state.version {
             return Err(Error::new(ErrorKind::Conflict, "the game has moved on in another tab"));
         }
         let mut game = state.game.clone();
         let turn = game.take_turn(placing.placement)?;
         let frames = replay::record(&mut Sim::new(&turn.fixture), &turn.fixture, turn.ticks);
-        let turn = Turn { board: Table::of(&turn.fixture), frames, circuits: turn.circuits, points: turn.points };
+        let turn =
+            TurnView { board: BoardTable::of(&turn.fixture), frames, circuits: turn.circuits, points: turn.points };
         self.commit(state, game, Some(turn))
     }
 
     /// Saves first, so that a game which cannot be saved does not move on.
-    fn commit(&self, state: &mut State, game: Game, turn: Option<Turn>) -> Result<View> {
+    fn commit(&self, state: &mut GameState, game: Game, turn: Option<TurnView>) -> Result<GameView> {
         if let Some(path) = &self.save {
             if stored(path).is_some_and(|bytes| Some(bytes) != state.stored) {
                 let cause = "it has changed on disk; download this game, or move that file away";

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::folder::{Item, Listed};
 use super::levels::Levels;
-use super::shelf::{Entry, Item};
 use crate::level::{Finding, Part};
 use crate::pack::{LevelReport, Location, Verify};
 use crate::{Error, Result};
@@ -31,13 +31,13 @@ pub(super) struct Card {
 }
 
 impl Card {
-    pub fn new(entry: &Entry, report: LevelReport) -> Card {
+    pub fn new(entry: &Listed, report: LevelReport) -> Card {
         // The folder's real path is of no use to whoever is sent a report.
         let report = LevelReport { name: entry.name.clone(), folder: entry.group.clone(), ..report };
         Card { key: entry.key.clone(), loose: matches!(entry.item, Item::File(_)), report }
     }
 
-    fn unreadable(entry: &Entry, error: &Error) -> Card {
+    fn unreadable(entry: &Listed, error: &Error) -> Card {
         let file = error.faults().iter().find_map(|fault| fault.file.as_deref()).unwrap_or(&entry.name);
         let file = file.rsplit(['/', '\\']).next().unwrap_or(file);
         Card::new(entry, LevelReport { findings: vec![Finding::unreadable(file, error)], ..LevelReport::default() })
@@ -46,26 +46,26 @@ impl Card {
 
 impl Levels {
     pub fn overview(&self) -> Result<Overview> {
-        let entries = self.shelf.list()?;
+        let entries = self.folder.list()?;
         let (mut reports, findings) = self.verify(&entries)?;
         let reports: Vec<_> = entries.iter().map(|entry| reports.remove(entry.key.as_str())).collect();
-        let card = |(entry, report): (&Entry, Option<LevelReport>)| match report {
+        let card = |(entry, report): (&Listed, Option<LevelReport>)| match report {
             Some(report) => Some(Card::new(entry, report)),
             None => self.card(entry),
         };
         let cards = entries.par_iter().zip(reports).filter_map(card).collect();
-        Ok(Overview { name: self.shelf.name(), cards, findings })
+        Ok(Overview { name: self.folder.name(), cards, findings })
     }
 
     /// An entry judged by itself; `None` for a file in a folder that is not meant as a level.
-    pub fn card(&self, entry: &Entry) -> Option<Card> {
-        if let Err(error) = self.shelf.confine(&entry.item.paths()) {
+    pub fn card(&self, entry: &Listed) -> Option<Card> {
+        if let Err(error) = self.folder.confine(&entry.item.paths()) {
             return Some(Card::unreadable(entry, &error));
         }
         match &entry.item {
             Item::Level(location) => Some(Card::new(entry, Verify::default().level(&self.kinds, location))),
             Item::File(path) => match self.kinds.open(path) {
-                Err(error) => self.shelf.is_one_file().then(|| Card::unreadable(entry, &error)),
+                Err(error) => self.folder.is_one_file().then(|| Card::unreadable(entry, &error)),
                 Ok((kind, source)) => {
                     let drawn = kind.draw(&source).map_err(|error| Card::unreadable(entry, &error));
                     let mut card =
@@ -78,11 +78,11 @@ impl Levels {
     }
 
     /// Verifies the levels as packs, for duplicates and manifests too. Reports are by key.
-    fn verify<'a>(&self, entries: &'a [Entry]) -> Result<(BTreeMap<&'a str, LevelReport>, Vec<Finding>)> {
+    fn verify<'a>(&self, entries: &'a [Listed]) -> Result<(BTreeMap<&'a str, LevelReport>, Vec<Finding>)> {
         let levels = || entries.iter().filter_map(|entry| Some((entry, entry.item.location()?)));
-        let is_safe = |entry: &Entry| self.shelf.confine(&entry.item.paths()).is_ok();
+        let is_safe = |entry: &Listed| self.folder.confine(&entry.item.paths()).is_ok();
         // Verifying a folder reads all that is in it and below it. Where that may not be, levels are named one by one.
-        let paths: Vec<PathBuf> = match self.shelf.whole()? {
+        let paths: Vec<PathBuf> = match self.folder.whole()? {
             Some(root) if levels().next().is_some() => vec![root],
             _ => levels().filter(|(entry, _)| is_safe(entry)).filter_map(|(_, location)| any_file(location)).collect(),
         };
@@ -96,7 +96,7 @@ impl Levels {
             folder
                 .findings
                 .into_iter()
-                .map(move |found| Finding { file: self.shelf.relative(&path.join(&found.file)), ..found })
+                .map(move |found| Finding { file: self.folder.relative(&path.join(&found.file)), ..found })
         };
         Ok((
             report.levels.into_iter().filter_map(keyed).collect(),

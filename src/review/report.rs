@@ -6,14 +6,10 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::assets;
-use super::cellular::Detail;
-use super::desk::compact;
-use super::drawing::Drawing;
 use super::levels::{Levels, Opened};
 use super::overview::Overview;
-use super::shelf::Shelf;
-use crate::{Error, Kinds, Result};
+use crate::picture::drawing::Drawing;
+use crate::{Error, Kinds, Result, json};
 
 #[derive(Serialize)]
 struct Answers<'a> {
@@ -25,15 +21,15 @@ struct Answers<'a> {
 /// One HTML file that shows the levels at a path, with their findings and replays, and fetches nothing. The same
 /// levels give the same bytes.
 pub fn report(kinds: Kinds, path: &Path) -> Result<String> {
-    let levels = Levels { shelf: Shelf::new(path, None)?, kinds };
+    let levels = Levels::new(kinds, path, None)?;
     let overview = levels.overview()?;
     if overview.cards.is_empty() {
         return Err(Error::input("no level is in this folder or below it").in_file(path.display()));
     }
-    let detail = Detail::of_report(overview.cards.len());
+    let report_levels = Some(overview.cards.len());
     let keys = || overview.cards.par_iter().map(|card| card.key.as_str());
     let thumbnail = keys().map(|key| (key, levels.thumbnail(key))).collect();
     // What cannot be opened at all has its finding in the overview.
-    let open = keys().filter_map(|key| Some((key, levels.open(key, detail).ok()?))).collect();
-    assets::folded(&compact(&Answers { overview: &overview, thumbnail, open })?)
+    let open = keys().filter_map(|key| Some((key, levels.open(key, report_levels).ok()?))).collect();
+    levels.assets().folded(&json::compact(&Answers { overview: &overview, thumbnail, open })?)
 }

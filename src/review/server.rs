@@ -7,21 +7,19 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::{Body, to_bytes};
-use axum::extract::{Request, State};
-use axum::http::{HeaderValue, Method, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::extract::{self, Request, State};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
 use tokio::sync::Semaphore;
 
-use super::arcade::Arcade;
-use super::assets;
-use super::desk::Desk;
+use super::assets::Assets;
 use super::guard::Guard;
 use super::levels::Levels;
-use super::shelf::Shelf;
-use crate::cellular::arcade::Game;
 use crate::{Error, ErrorKind, Kinds, Result};
 
-/// Bytes in one request: twice the file of the largest Cellular level that the page plays.
+/// Bytes in one request: twice the file of the largest level that the page plays.
 const REQUEST_BYTES: usize = 4 << 20;
 
 /// On loopback, a body that takes longer than this is never coming.
@@ -42,9 +40,19 @@ pub struct Server {
     site: Arc<Site>,
 }
 
+/// Answers a page's calls, each a name and a JSON body.
+pub(super) trait Responder: Send + Sync {
+    /// Whether a call changes anything, and so needs the token.
+    fn writes(&self, call: &str) -> bool;
+
+    /// The answer, as JSON; `None` if there is no such call.
+    fn answer(&self, call: &str, body: &[u8]) -> Option<Result<String>>;
+}
+
 struct Site {
     guard: Guard,
-    desk: Box<dyn Desk>,
+    responder: Box<dyn Responder>,
+    assets: Assets,
     held: Semaphore,
     working: Arc<Semaphore>,
 }
@@ -53,19 +61,17 @@ impl Server {
     /// The review page for a folder or a file. Copies go to `save_dir`, or else into the folder. Port 0 takes a free
     /// one.
     pub fn review(kinds: Kinds, path: &Path, save_dir: Option<&Path>, port: u16) -> Result<Server> {
-        Server::bind(Box::new(Levels { shelf: Shelf::new(path, save_dir)?, kinds }), port)
+        let levels = Levels::new(kinds, path, save_dir)?;
+        let assets = levels.assets();
+        Server::bind(Box::new(levels), assets, port)
     }
 
-    /// The arcade page. The game is written to `save` after each move. Port 0 takes a free one.
-    pub fn arcade(game: Game, save: Option<&Path>, port: u16) -> Result<Server> {
-        Server::bind(Box::new(Arcade::new(game, save)), port)
-    }
-
-    fn bind(desk: Box<dyn Desk>, port: u16) -> Result<Server> {
+    pub(super) fn bind(responder: Box<dyn Responder>, assets: Assets, port: u16) -> Result<Server> {
         let refused = |why| Error::new(ErrorKind::Io, format!("cannot listen on port {port}: {why}"));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(refused)?;
         let guard = Guard::new(listener.local_addr().map_err(refused)?.port())?;
-        let site = Site { guard, desk, held: Semaphore::new(HELD), working: Arc::new(Semaphore::new(WORKING)) };
+        let site =
+            Site { guard, responder, assets, held: Semaphore::new(HELD), working: Arc::new(Semaphore::new(WORKING)) };
         Ok(Server { listener, site: Arc::new(site) })
     }
 
@@ -81,7 +87,7 @@ impl Server {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             // Without this, the end of an answer can wait 40 ms for the browser's acknowledgement.
             let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
-            axum::serve(listener, Router::new().fallback(respond).with_state(self.site)).await
+            axum::serve(listener, routes(self.site)).await
         };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let served = runtime.and_then(|runtime| runtime.block_on(serve));
@@ -89,10 +95,24 @@ impl Server {
     }
 }
 
-async fn respond(State(site): State<Arc<Site>>, request: Request) -> Response {
-    let mut response = route(site, request).await.unwrap_or_else(|(status, cause)| {
-        (status, json(serde_json::json!({ "error": cause }).to_string())).into_response()
-    });
+fn routes(site: Arc<Site>) -> Router {
+    let wrong_method =
+        || Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "files are read with GET, and calls are made with POST");
+    Router::new()
+        .route("/", get(async |State(site): State<Arc<Site>>| Html(site.assets.index())))
+        .route("/{file}", get(file))
+        .route("/api/{call}", post(call))
+        .fallback(async || not_found())
+        .method_not_allowed_fallback(async move || wrong_method())
+        .layer(middleware::from_fn_with_state(Arc::clone(&site), guarded))
+        .with_state(site)
+}
+
+async fn guarded(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+    let mut response = match site.guard.objection(request.headers()) {
+        Some(objection) => Refusal::new(StatusCode::FORBIDDEN, objection).into_response(),
+        None => next.run(request).await,
+    };
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
@@ -104,55 +124,58 @@ async fn respond(State(site): State<Arc<Site>>, request: Request) -> Response {
     response
 }
 
-type Refusal = (StatusCode, String);
+struct Refusal(StatusCode, String);
 
-fn refusal(status: StatusCode, cause: &str) -> Refusal {
-    (status, cause.to_string())
+impl Refusal {
+    fn new(status: StatusCode, cause: impl Into<String>) -> Refusal {
+        Refusal(status, cause.into())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, axum::Json(serde_json::json!({ "error": self.1 }))).into_response()
+    }
 }
 
 fn not_found() -> Refusal {
-    refusal(StatusCode::NOT_FOUND, "there is nothing here")
+    Refusal::new(StatusCode::NOT_FOUND, "there is nothing here")
 }
 
-fn json(text: String) -> Response {
-    ([(header::CONTENT_TYPE, "application/json")], text).into_response()
+async fn file(State(site): State<Arc<Site>>, extract::Path(name): extract::Path<String>) -> impl IntoResponse {
+    site.assets.file(&name).map(|(sort, text)| ([(header::CONTENT_TYPE, sort)], text)).ok_or_else(not_found)
 }
 
-async fn route(site: Arc<Site>, request: Request) -> std::result::Result<Response, Refusal> {
-    let (head, body) = request.into_parts();
-    if let Some(objection) = site.guard.objection(&head.headers) {
-        return Err(refusal(StatusCode::FORBIDDEN, objection));
+async fn call(
+    State(site): State<Arc<Site>>,
+    extract::Path(call): extract::Path<String>,
+    headers: HeaderMap,
+    body: Body,
+) -> impl IntoResponse {
+    if site.responder.writes(&call) && !site.guard.has_token(&headers) {
+        let cause = "changing anything takes this run's token; open the whole address that levelsmith printed";
+        return Err(Refusal::new(StatusCode::FORBIDDEN, cause));
     }
-    let path = head.uri.path();
-    match (path.strip_prefix("/api/"), head.method) {
-        (Some(call), Method::POST) if site.desk.writes(call) && !site.guard.has_token(&head.headers) => Err(refusal(
-            StatusCode::FORBIDDEN,
-            "changing anything takes this run's token; open the whole address that levelsmith printed",
-        )),
-        (Some(call), Method::POST) => work(&site, call.to_string(), body).await.map(json),
-        (None, Method::GET | Method::HEAD) => {
-            let (kind, text) = assets::served(path, site.desk.page()).ok_or_else(not_found)?;
-            Ok(([(header::CONTENT_TYPE, kind)], text).into_response())
-        }
-        _ => Err(refusal(StatusCode::METHOD_NOT_ALLOWED, "files are read with GET, and calls are made with POST")),
-    }
+    work(&site, call, body).await.map(|answer| ([(header::CONTENT_TYPE, "application/json")], answer))
 }
 
 async fn work(site: &Arc<Site>, call: String, body: Body) -> std::result::Result<String, Refusal> {
-    let busy = || refusal(StatusCode::SERVICE_UNAVAILABLE, "the server is busy; try again");
+    let busy = || Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy; try again");
     let _held = site.held.try_acquire().map_err(|_| busy())?;
     let body = tokio::time::timeout(REQUEST_TIME, to_bytes(body, REQUEST_BYTES))
         .await
-        .map_err(|_| refusal(StatusCode::REQUEST_TIMEOUT, "the request did not arrive whole"))?
-        .map_err(|_| (StatusCode::PAYLOAD_TOO_LARGE, format!("a request may hold at most {REQUEST_BYTES} bytes")))?;
+        .map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the request did not arrive whole"))?
+        .map_err(|_| {
+            Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, format!("a request may hold at most {REQUEST_BYTES} bytes"))
+        })?;
     // The job holds the permit, since it goes on even if the browser hangs up.
     let working = Arc::clone(&site.working).acquire_owned().await.map_err(|_| busy())?;
     let site = Arc::clone(site);
     let answer = tokio::task::spawn_blocking(move || {
         let _working = working;
-        site.desk.answer(&call, &body)
+        site.responder.answer(&call, &body)
     });
-    let answer = answer.await.map_err(|_| refusal(StatusCode::INTERNAL_SERVER_ERROR, "the job failed"))?;
+    let answer = answer.await.map_err(|_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "the job failed"))?;
     answer.ok_or_else(not_found)?.map_err(|error| {
         let status = match error.kind() {
             ErrorKind::Conflict => StatusCode::CONFLICT,
@@ -160,6 +183,6 @@ async fn work(site: &Arc<Site>, call: String, body: Body) -> std::result::Result
             ErrorKind::Io => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::BAD_REQUEST,
         };
-        (status, error.to_string())
+        Refusal::new(status, error.to_string())
     })
 }

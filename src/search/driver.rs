@@ -1,15 +1,11 @@
 //! The loop itself: workers take numbers in turn, and finished candidates are counted strictly in order.
 
-use std::collections::BTreeMap;
+use std::collections::BinaryHeap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
-
+use super::ordered::numbers_in_order;
 use super::{Figures, Tally, Trial, Tried, Watcher};
-
-/// Candidates in a batch. Those that finish early wait in memory for their turn, so this bounds the memory.
-const BATCH: u64 = 64;
 
 /// A budget of candidates, and when to stop short of it.
 #[derive(Clone, Copy)]
@@ -95,62 +91,39 @@ impl<'a> Search<'a> {
         scratch: impl Fn() -> S + Sync,
         judge: impl Fn(&mut S, Ticket) -> Trial<T> + Sync,
     ) -> Found<T> {
-        let found = Found { best: None, nearest: None, tally: Tally::default() };
-        let ledger = Mutex::new(Ledger { found, waiting: BTreeMap::new() });
         let end = AtomicU64::new(self.budget);
-        let threads = (rayon::current_num_threads() as u64).min(BATCH).min(self.budget);
-        let mut workers: Vec<Option<S>> = (0..threads).map(|_| None).collect();
-        let mut first = 0;
-        while first < end.load(Relaxed) {
-            let next = AtomicU64::new(first);
-            first = first.saturating_add(BATCH);
-            workers.par_iter_mut().for_each(|buffers| {
-                loop {
-                    let ticket = Ticket { index: next.fetch_add(1, Relaxed), end: &end };
-                    if ticket.index >= first || ticket.is_moot() {
-                        break;
-                    }
-                    let trial = judge(buffers.get_or_insert_with(&scratch), ticket);
-                    ledger.lock().unwrap_or_else(PoisonError::into_inner).enter(self, ticket, trial);
+        // The lowest numbers accepted so far. Once there are enough, no later candidate can count.
+        let accepted = Mutex::new(BinaryHeap::new());
+        let work = |buffers: &mut S, index: u64| {
+            let trial = judge(buffers, Ticket { index, end: &end });
+            if trial.rejection.is_none() && self.wanted < self.budget {
+                let mut accepted = accepted.lock().unwrap_or_else(PoisonError::into_inner);
+                accepted.push(index);
+                if accepted.len() as u64 > self.wanted {
+                    accepted.pop();
                 }
-            });
-        }
-        ledger.into_inner().unwrap_or_else(PoisonError::into_inner).found
+                if let Some(last) = accepted.peek().filter(|_| accepted.len() as u64 == self.wanted) {
+                    end.fetch_min(last + 1, Relaxed);
+                }
+            }
+            trial
+        };
+        let mut found = Found { best: None, nearest: None, tally: Tally::default() };
+        numbers_in_order(&end, scratch, work, |_, trial| found.count(self, trial));
+        found
     }
 }
 
-struct Ledger<T> {
-    found: Found<T>,
-    /// Finished candidates that an unfinished one precedes.
-    waiting: BTreeMap<u64, Trial<T>>,
-}
-
-impl<T> Ledger<T> {
-    fn enter(&mut self, search: &Search, ticket: Ticket, trial: Trial<T>) {
-        if ticket.is_moot() {
-            return;
-        }
-        self.waiting.insert(ticket.index, trial);
-        let mut accepted = self.waiting.iter().filter(|(_, trial)| trial.rejection.is_none());
-        let missing = (search.wanted - self.found.tally.accepted).min(BATCH + 1);
-        if let Some((&last, _)) = accepted.nth(missing as usize - 1) {
-            ticket.end.fetch_min(last + 1, Relaxed);
-            self.waiting.split_off(&(last + 1));
-        }
-        while let Some(trial) = self.waiting.remove(&self.found.tally.tried) {
-            self.count(search, trial);
-        }
-    }
-
+impl<T> Found<T> {
     fn count(&mut self, search: &Search, trial: Trial<T>) {
         let Trial { value, rejection, score, figures } = trial;
         let score = if score.is_nan() { f64::NEG_INFINITY } else { score };
-        let index = self.found.tally.tried;
-        self.found.tally.count(rejection);
+        let index = self.tally.tried;
+        self.tally.count(rejection);
         if let Some(watcher) = search.watcher {
             watcher(&Tried { index, rejection, score, figures: &figures });
         }
-        let kept = if rejection.is_none() { &mut self.found.best } else { &mut self.found.nearest };
+        let kept = if rejection.is_none() { &mut self.best } else { &mut self.nearest };
         if let Some(value) = value
             && kept.as_ref().is_none_or(|kept| score > kept.score)
         {

@@ -20,9 +20,11 @@
 mod driver;
 mod figures;
 mod fitness;
+mod ordered;
 mod trial;
 
 pub use driver::{Found, Kept, Search, Ticket};
 pub use figures::Figures;
 pub use fitness::Fitness;
+pub(crate) use ordered::in_order;
 pub use trial::{Tally, Trial, Tried, Watcher};

@@ -80,6 +80,18 @@ fn blank_field(rows: &[Row]) -> Option<(usize, usize)> {
     })
 }
 
+/// The line of the first row that is indented otherwise than most, if several are. Such rows draw another shape than
+/// they are read as. One alone is a slip in typing or pasting.
+fn shifted_row(rows: &[Row]) -> Option<usize> {
+    let indent = |row: &Row| row.text.chars().take_while(|character| character.is_whitespace()).count();
+    let mut indents: Vec<usize> = rows.iter().map(indent).collect();
+    indents.sort_unstable();
+    let usual = indents.chunk_by(|a, b| a == b).rev().max_by_key(|run| run.len())?[0];
+    let mut shifted = rows.iter().filter(|row| indent(row) != usual);
+    let first = shifted.next()?;
+    shifted.next().map(|_| first.line)
+}
+
 impl Source {
     /// The lines that hold anything, less a title: a first line that ends in a colon.
     pub(crate) fn rows(&self) -> impl Iterator<Item = Row<'_>> {
@@ -140,7 +152,12 @@ impl Source {
             if found < width || surplus.is_some() {
                 let column = surplus.map_or(row.text.trim_end().chars().count() + 1, |(column, _)| column);
                 let tiles = row.tokens(&tile_width).count();
-                let cause = format!("row {y}, column {found}: the row has {tiles} tiles, but the first has {width}");
+                let mut cause =
+                    format!("row {y}, column {found}: the row has {tiles} tiles, but the first has {width}");
+                let is_spaced = |row: &Row| row.trimmed().contains(' ');
+                if (is_spaced(row) || is_spaced(first)) && row.text.chars().count() == first.text.chars().count() {
+                    cause += "; a space is no tile, so write `.` for floor";
+                }
                 faults.push(self.fault_at(row.line, column, cause));
             }
             if faults.len() >= MOST_FAULTS {
@@ -149,6 +166,11 @@ impl Source {
             }
         }
         Error::check(ErrorKind::Input, faults)?;
+        if let Some(line) = shifted_row(&rows) {
+            let cause =
+                "the rows differ in indentation, and a space is no tile; line them up, or fill the gaps with `#`";
+            return Err(self.fault_at(line, 1, cause).into());
+        }
         let value = |tile: Tile| values[tile.y as usize * width + tile.x as usize].clone();
         Ok(Grid::from_fn(width as i32, rows.len() as i32, value))
     }

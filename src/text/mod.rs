@@ -4,10 +4,12 @@
 //! parted.
 
 mod board;
-mod encoding;
+mod redraw;
 
 use std::io::Read;
 use std::path::Path;
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
 pub(crate) use board::{Row, is_separator};
 
@@ -41,16 +43,32 @@ impl Source {
 
     /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
     pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Source> {
-        let name = name.into();
-        let (text, utf8) = encoding::decode(bytes).map_err(|error| error.in_file(&name))?;
-        let source = Source::new(name, text);
-        Ok(Source { plain: source.plain && utf8, ..source })
+        // Our formats all begin with ASCII, so without a mark the zero half of the first unit tells the order.
+        let unmarked = match bytes {
+            [1..=0x7f, 0, ..] => UTF_16LE,
+            [0, 1..=0x7f, ..] => UTF_16BE,
+            _ => UTF_8,
+        };
+        let (text, encoding, is_malformed) = unmarked.decode(bytes);
+        let is_plain = encoding == UTF_8 && text.len() == bytes.len();
+        let source = Source { plain: is_plain, ..Source::new(name, text) };
+        match is_malformed.then(|| source.text.find(char::REPLACEMENT_CHARACTER)).flatten() {
+            Some(at) => {
+                Err(source.fault_at_offset(at, "this is not UTF-8 or UTF-16 text; save the file as UTF-8").into())
+            }
+            None => Ok(source),
+        }
     }
 
     /// Reads and decodes a file.
     pub fn read(path: impl AsRef<Path>) -> Result<Source> {
         let path = path.as_ref();
         Source::decode(path.display().to_string(), &read_bytes(path)?)
+    }
+
+    /// As [`Source::read`], for a file that was come upon in a folder.
+    pub(crate) fn read_found(path: &Path) -> Result<Source> {
+        Source::decode(path.display().to_string(), &read_found(path)?)
     }
 
     /// What errors call this text.
@@ -111,6 +129,19 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
     within_limit(bytes.len() as u64)?;
     Ok(bytes)
+}
+
+/// As [`read_bytes`], for a file that was come upon in a folder and not named by the user.
+pub(crate) fn read_found(path: &Path) -> Result<Vec<u8>> {
+    check_plain_file(path).and_then(|()| read_bytes(path))
+}
+
+/// Refuses a pipe or a device, since opening one may wait for ever.
+pub(crate) fn check_plain_file(path: &Path) -> Result<()> {
+    if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        return Err(Error::input("this is a pipe or a device, not a file").in_file(path.display()));
+    }
+    Ok(())
 }
 
 /// Whether the path ends in this extension, in any letter case.

@@ -11,7 +11,7 @@ use base64::Engine;
 use super::document::{Data, Document, Layer, Property, Thing, TileType};
 use super::{GROUND_LAYER, KIND, VERSION, tmx};
 use crate::grid::{Grid, Tile};
-use crate::level::check_format;
+use crate::level::{Unidentified, check_format};
 use crate::scene::{Object, Scene, Shape, Terrain};
 use crate::text::Source;
 use crate::{Error, Result, json, limits};
@@ -20,12 +20,10 @@ use crate::{Error, Result, json, limits};
 const UNFLIPPED: u32 = 0x0fff_ffff;
 
 /// Whether the text is meant as a Tiled map.
-pub(crate) fn is_map(source: &Source) -> bool {
-    if json::is_json(source) {
-        ["layers", "tilesets", "tilewidth"].iter().filter(|key| json::mentions_key(source, key)).take(2).count() == 2
-    } else {
-        source.text().trim_start().starts_with('<') && source.text().contains("<map")
-    }
+pub(crate) fn is_map(file: &Unidentified) -> bool {
+    let text = file.source().text();
+    ["layers", "tilesets", "tilewidth"].iter().filter(|key| file.has_key(key)).count() >= 2
+        || text.trim_start().starts_with('<') && text.contains("<map")
 }
 
 pub(crate) struct Edited {
@@ -35,12 +33,7 @@ pub(crate) struct Edited {
 
 impl Edited {
     pub fn read(source: &Source) -> Result<Edited> {
-        let document = if json::is_json(source) {
-            // Tiled writes strict JSON, which reads many times faster. The lenient reader names faults better.
-            serde_json::from_str(source.text()).or_else(|_| json::read(source).map(|parsed| parsed.value))?
-        } else {
-            tmx::read(source)?
-        };
+        let document = if json::is_json(source) { json::read_written(source)? } else { tmx::read(source)? };
         Edited::of(document).map_err(|error| error.in_file(source.name()))
     }
 

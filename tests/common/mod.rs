@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub struct Scratch(tempfile::TempDir);
+pub struct Scratch(tempfile::TempDir, PathBuf);
 
 #[derive(Debug)]
 pub struct Run {
@@ -17,7 +17,11 @@ pub struct Run {
 
 impl Scratch {
     pub fn new() -> Scratch {
-        Scratch(tempfile::tempdir().unwrap())
+        Scratch::of_program(env!("CARGO_BIN_EXE_levelsmith").into())
+    }
+
+    pub fn of_program(program: PathBuf) -> Scratch {
+        Scratch(tempfile::tempdir().unwrap(), program)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -64,7 +68,7 @@ impl Scratch {
 
     /// The binary with these arguments, split as a shell would.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_levelsmith"));
+        let mut command = Command::new(&self.1);
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
         command
     }

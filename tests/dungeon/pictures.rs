@@ -93,5 +93,5 @@ fn room_numbers_are_drawn_whole_or_refused() {
     scratch.exits(2, "render level --number-rooms --scale 8 --out a.png").says("--scale of 16");
     scratch.exits(2, "render level --number-rooms --out a.gif").says("still picture");
     scratch.write("map.txt", HAND_DRAWN).exits(2, "render map.txt --number-rooms").says("no rooms");
-    scratch.write("ice.txt", "Po.$").exits(2, "render ice.txt --crop").says("for dungeons");
+    scratch.write("ice.txt", "Po.$").exits(2, "render ice.txt --crop").says("for dungeon levels");
 }

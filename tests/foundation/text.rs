@@ -36,7 +36,10 @@ fn a_board_reads_the_same_however_it_was_saved() {
 #[test]
 fn what_is_ambiguous_gets_file_line_column_and_cause() {
     let fault = |bytes: &[u8]| board(bytes).unwrap_err().to_string();
-    assert_eq!(fault(b"...\n\n. .\n"), "board.txt:3:4: row 1, column 2: the row has 2 tiles, but the first has 3");
+    assert_eq!(
+        fault(b"...\n\n. .\n"),
+        "board.txt:3:4: row 1, column 2: the row has 2 tiles, but the first has 3; a space is no tile, so write `.` for floor"
+    );
     assert_eq!(fault(b"..\n. . ."), "board.txt:2:5: row 1, column 2: the row has 3 tiles, but the first has 2");
     assert_eq!(
         fault(b". x\ny ."),

@@ -103,9 +103,8 @@ fn updating_keeps_a_designer_s_keys() {
 #[test]
 fn a_board_without_blocks_is_not_saved_as_a_level() {
     let scratch = Scratch::new();
-    scratch.write("a.txt", "P..$").ok("solve a.txt");
-    for command in ["solve", "repair"] {
-        scratch.exits(2, &format!("{command} a.txt --save-dir out")).says("no blocks");
-    }
+    scratch.write("a.txt", "P..$").exits(1, "solve a.txt").says("solved in 0 pushes").says("no blocks");
+    scratch.exits(1, "solve a.txt --save-dir out").says("no blocks");
+    scratch.exits(2, "repair a.txt --save-dir out").says("no blocks");
     assert!(!scratch.path("out/level.json").exists());
 }

@@ -69,12 +69,20 @@ fn a_level_keeps_the_keys_added_to_its_files() {
 }
 
 #[test]
-fn a_file_is_left_alone_where_saving_would_lose_something() {
+fn comments_outlive_an_edit() {
     let commented = "{ \"kind\": \"ice\", // the first draft\n\"rows\": [\"Po.$\"] }";
+    let (scratch, served) = reviewing("a.json", commented);
+    assert_eq!(
+        save(&served, "a.json", "ice", &[json!({ "paint": { "tile": { "x": 2, "y": 0 }, "symbol": "!" } })]).status,
+        200
+    );
+    assert_eq!(scratch.read("work/a.json"), commented.replace("Po.$", "Po!$"));
+}
+
+#[test]
+fn a_file_is_left_alone_where_saving_would_lose_something() {
     let aycblok = r#"{"pushBlockPositions":[{"x":0,"y":1}],"tiles":{"rows":1,"columns":3,"array":[0,4,8]}}"#;
-    for (name, text, cause) in
-        [("a.txt", BOARD, "cannot hold"), ("a.json", commented, "comments"), ("a.json", aycblok, "format")]
-    {
+    for (name, text, cause) in [("a.txt", BOARD, "cannot hold"), ("a.json", aycblok, "format")] {
         let (scratch, served) = reviewing(name, text);
         save(&served, name, "ice", &[json!({ "player": "free" })]).refuses(400, cause);
         assert_eq!(scratch.read(&format!("work/{name}")), text);

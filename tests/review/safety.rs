@@ -21,9 +21,10 @@ fn the_page_and_every_module_that_it_imports_are_served() {
     let page = served.get("/");
     assert!(page.head.contains("default-src 'none'") && page.head.contains("frame-ancestors 'none'"), "{page:?}");
     assert!(!page.body.contains(&served.token));
-    for file in crate::common::repository("src/review/page").read_dir().unwrap() {
-        let name = file.unwrap().file_name().into_string().unwrap();
-        assert!(name == "index.html" || served.get(&format!("/{name}")).status == 200, "{name} is not compiled in");
+    let files = walkdir::WalkDir::new(crate::common::repository("src")).into_iter();
+    let names = files.map(|file| file.unwrap().file_name().to_string_lossy().into_owned());
+    for name in names.filter(|name| name.ends_with(".js") || name.ends_with(".css")) {
+        assert!(served.get(&format!("/{name}")).status == 200, "{name} is not compiled in");
     }
 }
 

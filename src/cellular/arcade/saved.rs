@@ -33,8 +33,8 @@ impl Game {
 
     /// Replays a saved game. An illegal move is an error that names it.
     pub fn read(source: &Source) -> Result<Parsed<Game>> {
+        level::check_format_of(source)?;
         let replay = |saved: SavedGame, faults: &mut json::Faults| -> Result<Game> {
-            level::check_format(saved.format_version)?;
             let mut game = Game::new(saved.options, saved.seed)?;
             for (index, &placement) in saved.moves.iter().enumerate() {
                 if let Err(why) = game.place(placement) {

@@ -96,7 +96,7 @@ impl Solution {
 /// The warnings about a level whose solution wins.
 pub(super) fn flaws(start_wins: bool, Grade { live, reloads, robust, .. }: Grade) -> Vec<String> {
     let warnings = [
-        (start_wins, "the start wins as it stands"),
+        (start_wins, "the start wins as it stands, so it is no level; `levelsmith repair` shuffles it"),
         (!live, "the solution is not live: a producer does not react between ticks 100 and 200"),
         (!reloads, "the solution is not robust: it loses when the start file is loaded with its positions"),
         (reloads && !robust, "the solution is not robust: it can lose after further drags"),

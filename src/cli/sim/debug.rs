@@ -3,10 +3,10 @@
 use std::io::{BufRead, IsTerminal, Read};
 use std::path::Path;
 
+use crate::cellular::diagnose::Stepper;
+use crate::text::Source;
+use crate::{Error, limits};
 use anyhow::{Context, Result};
-use levelsmith::cellular::diagnose::Stepper;
-use levelsmith::text::Source;
-use levelsmith::{Error, limits};
 
 use crate::cli::output::{self, Answer};
 

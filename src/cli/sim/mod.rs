@@ -3,21 +3,22 @@
 mod debug;
 
 use std::fmt::Write as _;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use crate::cellular::Fixture;
+use crate::cellular::diagnose::Stepper;
+use crate::cellular::sim::{Sim, Totals, Trace};
+use crate::cellular::verbs::read_moves;
+use crate::limits;
+use crate::text::Source;
 use anyhow::Result;
-use levelsmith::cellular::diagnose::Stepper;
-use levelsmith::cellular::sim::{Sim, Totals, Trace};
-use levelsmith::cellular::{Drag, Fixture};
-use levelsmith::limits;
-use levelsmith::text::Source;
 use serde::Serialize;
 
 use super::output::{self, Answer, Format};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exits 0 if the level is won and 1 if it is not; --trace and --debug exit 0 either way.")]
-pub struct Args {
+pub struct SimArgs {
     /// A fixture in JSON, or a map with its legend
     fixture: PathBuf,
     /// Ticks to run; the run does not stop at the win
@@ -51,10 +52,11 @@ struct Summary {
     alive_ticks: u32,
 }
 
-pub fn run(args: Args) -> Result<Answer> {
+pub fn run(args: SimArgs) -> Result<Answer> {
     limits::check("--ticks", args.ticks.into(), limits::TICKS)?;
     let fixture = output::warned(Fixture::read(&Source::read(&args.fixture)?)?);
-    let drags = read_moves(&fixture, args.moves.as_deref())?;
+    let drags = args.moves.as_ref().map(|path| read_moves(&fixture, path)).transpose()?;
+    let drags = drags.map(output::warned).unwrap_or_default();
     if args.debug || args.commands.is_some() {
         return debug::run(Stepper::new(&fixture, &drags, args.ticks)?, args.commands.as_deref());
     }
@@ -68,14 +70,6 @@ pub fn run(args: Args) -> Result<Answer> {
         Summary { ticks: args.ticks, won: won_at_tick.is_some(), won_at_tick, totals: sim.totals(), alive_ticks };
     args.format.print(&summary, || describe(&fixture, &sim))?;
     Ok(summary.won.into())
-}
-
-/// The drags of `--moves`, which the game would all allow.
-pub fn read_moves(fixture: &Fixture, path: Option<&Path>) -> Result<Vec<Drag>> {
-    let Some(path) = path else { return Ok(Vec::new()) };
-    let drags = output::warned(Drag::read_all(&Source::read(path)?)?);
-    Sim::played(fixture, &drags).map_err(|error| error.in_file(path.display()))?;
-    Ok(drags)
 }
 
 fn trace(lines: impl Iterator<Item = String>) -> Result<Answer> {

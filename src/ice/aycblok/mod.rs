@@ -13,6 +13,7 @@ use super::puzzle::Claimed;
 use super::{Board, Ground, Player, Position, Push, Puzzle, Stopper};
 use crate::grid::{Grid, Tile};
 use crate::json::{self, Parsed};
+use crate::level::Unidentified;
 use crate::text::Source;
 use crate::{Error, Result, limits};
 
@@ -79,8 +80,12 @@ enum Place {
 }
 
 pub(super) fn is_json(source: &Source) -> bool {
-    let mentions = |key| json::mentions_key(source, key);
-    mentions("PushBlockPositions") || (mentions("Tiles") && mentions("Array"))
+    has_keys(&Unidentified::new(source))
+}
+
+pub(super) fn has_keys(file: &Unidentified) -> bool {
+    let has_tiles = || file.has_key("Tiles") && json::mentions_key(file.source(), "Array");
+    !file.declares(super::files::KIND) && (file.has_key("PushBlockPositions") || has_tiles())
 }
 
 pub(super) fn read_json(source: &Source) -> Result<Parsed<Puzzle>> {
@@ -219,6 +224,6 @@ fn stop_flag(stopper: Stopper) -> u32 {
 }
 
 /// Whether a file is in either of Aycblok's formats, which hold more than a board.
-pub(crate) fn is_aycblok(source: &Source) -> bool {
+pub(super) fn is_aycblok(source: &Source) -> bool {
     is_xml(source) || is_json(source)
 }

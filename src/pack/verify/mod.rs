@@ -13,8 +13,9 @@ pub use report::{LevelReport, VerifyReport};
 pub(crate) use update::replace;
 
 use super::find::{self, Folder};
+use super::journal::Journal;
 use super::manifest::{Entry, Manifest};
-use super::{Location, MANIFEST, Status, approval, shelf};
+use super::{Location, MANIFEST, Status, approval};
 use crate::level::{Checks, Code, Finding, Fingerprint, Naming, Part, Record};
 use crate::search::Figures;
 use crate::store::Locked;
@@ -86,7 +87,7 @@ impl Verify {
         let mut faults = Vec::new();
         // Taken before the manifest is read, so that a build that ends meanwhile is not undone.
         let lock = self.update.then(|| Locked::folder(&path)).transpose()?;
-        if whole && shelf::is_unfinished(&path) {
+        if whole && Journal::has_unfinished_build(&path) {
             let message = "a build into this folder has not finished; run the same `pack` or `merge` again";
             faults.push(Finding::error(Code::MissingFile, MANIFEST, message));
         }

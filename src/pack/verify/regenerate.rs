@@ -8,10 +8,10 @@ use super::Checked;
 use crate::level::{Code, Finding, GENERATOR, LevelFiles, Part};
 use crate::pack::job::{Job, Made, Repeats};
 use crate::pack::manifest::{Digests, Manifest};
-use crate::pack::ordered::in_order;
 use crate::pack::{LevelReport, MANIFEST, Plan, Recipe, SUMMARY};
+use crate::search::in_order;
 use crate::text::Source;
-use crate::{ErrorKind, Kinds, Result};
+use crate::{ErrorKind, Kinds, Result, json};
 
 /// The recipe that a pack's folder may hold.
 const RECIPE: &str = "recipe.toml";
@@ -38,7 +38,7 @@ pub(super) fn plan(
             Err(error) if error.kind() == ErrorKind::NewerFormat => return Err(error),
             planned => planned.map_err(|error| Finding::unreadable(RECIPE, &error)),
         },
-        (None, Some(manifest)) => recorded_plan(manifest),
+        (None, Some(manifest)) => recorded_plan(kinds, manifest),
         (None, None) => {
             let message =
                 "there is no recipe or sound manifest to regenerate these levels from; name a recipe with --recipe";
@@ -47,9 +47,15 @@ pub(super) fn plan(
     })
 }
 
-fn recorded_plan(manifest: &Manifest) -> std::result::Result<Plan, Finding> {
+fn recorded_plan(kinds: &Kinds, manifest: &Manifest) -> std::result::Result<Plan, Finding> {
     let mut plan = manifest.to_plan();
     plan.head.generator = GENERATOR.to_string();
+    if crate::pack::plan::digest(&plan.jobs) != manifest.plan {
+        for kind in kinds.iter() {
+            let (names, jobs) = (crate::pack::batch::option_names(kind), plan.jobs.iter_mut());
+            jobs.filter(|job| job.kind == kind.name()).for_each(|job| job.options = job.options.reordered(&names));
+        }
+    }
     if crate::pack::plan::digest(&plan.jobs) != manifest.plan {
         let message = "its seeds or options have been edited since the pack was built; run `levelsmith pack`";
         return Err(Finding::error(Code::OutcomeChanged, MANIFEST, message));
@@ -70,9 +76,9 @@ pub(super) fn compare(
     let last = levels.iter().filter_map(|level| level.naming.number()).max().unwrap_or(0);
     let jobs = &plan.jobs[..if whole { plan.jobs.len() } else { plan.jobs.len().min(last as usize) }];
     let (mut manifest, mut repeats, mut findings) = (plan.head.head(), Repeats::default(), BTreeMap::new());
-    let work = |job: &Job| (job.make(kinds, 0, None), LevelFiles::read(folder, job.naming()));
+    let work = |job: &Job| (job.make(kinds, 0, &mut None), LevelFiles::read(folder, job.naming()));
     in_order(jobs, work, |job, (made, stored)| {
-        let made = repeats.settle(kinds, job, made);
+        let made = repeats.settle(kinds, job, made, &mut None);
         findings.insert(job.naming(), difference(&made, &stored));
         manifest.levels.push(made.entry);
         done();
@@ -122,7 +128,8 @@ fn stale_records(folder: &Path, manifest: &Manifest) -> Vec<Finding> {
         let mut fresh = Vec::new();
         write(manifest, &mut fresh).ok()?;
         let finding = |code, what: &str| Finding::error(code, name, format!("{what}; run `levelsmith pack`"));
-        let Ok(stored) = std::fs::read(folder.join(name)) else {
+        let path = folder.join(name);
+        let Some(stored) = path.is_file().then(|| std::fs::read(&path).ok()).flatten() else {
             return Some(finding(Code::MissingFile, "the file is missing"));
         };
         if stored == fresh {
@@ -131,7 +138,10 @@ fn stale_records(folder: &Path, manifest: &Manifest) -> Vec<Finding> {
         let stored = Source::decode(name, &stored).unwrap_or_else(|_| Source::new(name, ""));
         let fresh = Source::decode(name, &fresh).ok()?;
         let changed = finding(Code::OutcomeChanged, "the levels are as the recipe gives them, but this file is not");
-        (stored.text() != fresh.text()).then(|| with_short_diff(changed, stored.text(), fresh.text()))
+        // Spacing and the order of keys are no part of what JSON says.
+        let content = |source: &Source| json::read_written::<serde_json::Value>(source).ok();
+        let is_same = stored.text() == fresh.text() || name == MANIFEST && content(&stored) == content(&fresh);
+        (!is_same).then(|| with_short_diff(changed, stored.text(), fresh.text()))
     };
     [stale(MANIFEST, Manifest::write), stale(SUMMARY, Manifest::write_summary)].into_iter().flatten().collect()
 }

@@ -1,10 +1,13 @@
 //! `verify --update`: fresh figures, definitions and maps for the levels that still win.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::level::{Checks, Level, LevelFiles, Naming, Part, Record};
-use crate::pack::manifest::{Digests, Manifest};
-use crate::pack::{Approval, Location, Status, batch, ordered::in_order};
+use crate::pack::journal::Journal;
+use crate::pack::manifest::{Digests, Entry, Manifest};
+use crate::pack::{Approval, Location, Status, batch};
+use crate::search::in_order;
 use crate::store::{Locked, same_but_line_ends};
 use crate::{ErrorKind, Kinds, Result};
 
@@ -17,38 +20,71 @@ pub(super) fn update(
     mut manifest: Option<&mut Manifest>,
 ) -> Result<Vec<Vec<String>>> {
     let folder = locked.path();
+    let journal = Journal::of_update();
+    let mut interrupted = BTreeMap::<u32, Vec<Digests>>::new();
+    for entry in Journal::read(locked, &journal.name)? {
+        interrupted.entry(entry.number()).or_default().push(entry.digests);
+    }
     let (mut updated, mut manifest_changed) = (Vec::new(), false);
     let work = |naming: &Naming| refreshed(kinds, checks, &Location::new(folder, naming.clone()));
     in_order(levels, work, |naming, found| {
         let mut written = Vec::new();
         if let Some((stored, fresh)) = found {
-            for part in Part::ALL {
-                let is_new = |bytes: &&[u8]| !stored.bytes(part).is_some_and(|old| same_but_line_ends(old, bytes));
-                let Some(bytes) = fresh.bytes(part).filter(is_new) else { continue };
-                written.push(name_on_disk(folder, naming.file(part)));
-                written.last().map_or(Ok(()), |name| locked.write(name, bytes))?;
+            if let Some(entry) = entry_of(manifest.as_deref_mut(), naming) {
+                let before = entry.clone();
+                // A level that someone edited keeps its old digests, so that `pack` still leaves it alone.
+                let (present, noted) = (Digests::of(&stored), interrupted.remove(&entry.number()).unwrap_or_default());
+                let is_ours = |part| noted.iter().chain([&before.digests]).any(|ours| ours.agree(&present, part));
+                let is_kept = |part| stored.bytes(part) == fresh.bytes(part);
+                let is_map = |part| matches!(part, Part::StartMap | Part::SolutionMap);
+                if Part::ALL.into_iter().all(|part| is_ours(part) || is_map(part) && !is_kept(part)) {
+                    entry.digests = Digests::of(&fresh);
+                }
+                record_in(entry, &fresh);
+                if *entry != before {
+                    journal.append(locked, entry)?;
+                    manifest_changed = true;
+                }
             }
-            if let (Some(manifest), Some(number)) = (&mut manifest, naming.number()) {
-                manifest_changed |= record_in(manifest, number, &stored, &fresh);
-            }
+            written = write_changed(locked, &stored, &fresh)?;
         }
         updated.push(written);
         Ok(std::ops::ControlFlow::Continue(()))
     })?;
     manifest.filter(|_| manifest_changed).map_or(Ok(()), |manifest| manifest.save(locked))?;
+    // Levels that this run left out still need what an interrupted one noted.
+    if interrupted.is_empty() {
+        locked.remove(&journal.name)?;
+    }
     Ok(updated)
 }
 
-/// Puts an edited level in the place of a stored one, and its figures into the manifest. `pack` takes it for an edit.
-pub(crate) fn replace(location: &Location, level: &Level) -> Result<()> {
-    let Some(number) = location.number() else { return batch::save(level, &location.folder, true) };
-    let locked = Locked::folder(&location.folder)?;
-    let manifest = Manifest::of_folder(&location.folder)?;
-    for (name, bytes) in batch::named(level, &location.naming) {
-        locked.write(&name_on_disk(&location.folder, name), bytes)?;
+/// Writes the files that differ from the stored ones, and returns their names.
+fn write_changed(locked: &Locked, stored: &LevelFiles, fresh: &LevelFiles) -> Result<Vec<String>> {
+    let mut written = Vec::new();
+    for part in Part::ALL {
+        let is_new =
+            |bytes: &&[u8]| !stored.bytes(part).is_some_and(|old| old == *bytes || same_but_line_ends(old, bytes));
+        let Some(bytes) = fresh.bytes(part).filter(is_new) else { continue };
+        let name = name_on_disk(locked.path(), stored.naming.file(part));
+        locked.write(&name, bytes)?;
+        written.push(name);
     }
-    let Some(mut manifest) = manifest else { return Ok(()) };
-    if record_in(&mut manifest, number, &level.files, &level.files) { manifest.save(&locked) } else { Ok(()) }
+    Ok(written)
+}
+
+/// Puts an edited level in the place of a stored one, and its figures into the manifest. `pack` takes it for an edit.
+pub(crate) fn replace(locked: &Locked, stored: &LevelFiles, level: &Level) -> Result<()> {
+    if stored.naming.number().is_none() {
+        return locked.write_all(&batch::saved_files(level), true);
+    }
+    let mut manifest = Manifest::of_folder(locked.path())?;
+    write_changed(locked, stored, &level.files)?;
+    let Some(entry) = entry_of(manifest.as_mut(), &stored.naming) else { return Ok(()) };
+    let before = entry.clone();
+    record_in(entry, &level.files);
+    let has_changed = *entry != before;
+    manifest.filter(|_| has_changed).map_or(Ok(()), |manifest| manifest.save(locked))
 }
 
 /// A level as it is and as it should be. One that cannot be refreshed is left for the checks to describe.
@@ -70,24 +106,19 @@ fn name_on_disk(folder: &Path, name: String) -> String {
     upper.filter(|upper| !folder.join(&name).exists() && folder.join(upper).exists()).unwrap_or(name)
 }
 
-/// Puts a level's fresh figures into the manifest, and says whether that changed it.
-fn record_in(manifest: &mut Manifest, number: u32, stored: &LevelFiles, fresh: &LevelFiles) -> bool {
-    let entry = (number as usize).checked_sub(1).and_then(|index| manifest.levels.get_mut(index));
-    let (Some(entry), Ok(Some(record))) = (entry, Record::of(fresh)) else { return false };
-    if entry.result.status == Status::Failed {
-        return false;
-    }
-    let before = entry.clone();
+/// A level's entry in the manifest, unless it failed to build.
+fn entry_of<'a>(manifest: Option<&'a mut Manifest>, naming: &Naming) -> Option<&'a mut Entry> {
+    let entry = manifest?.levels.get_mut((naming.number()? as usize).checked_sub(1)?)?;
+    (entry.result.status != Status::Failed).then_some(entry)
+}
+
+/// Puts a level's fresh figures into its entry.
+fn record_in(entry: &mut Entry, fresh: &LevelFiles) {
+    let Ok(Some(record)) = Record::of(fresh) else { return };
     entry.result.figures = record.figures;
     entry.result.closeness = record.near_win;
     entry.result.status = if record.near_win.is_some() { Status::Pending } else { Status::Passed };
     if record.near_win.is_none() {
         entry.result.cause = None;
     }
-    // A level whose JSON someone edited keeps its old digests, so that `pack` still leaves it alone.
-    let stored = Digests::of(stored);
-    if [Part::Start, Part::Solution, Part::Definition].into_iter().all(|part| stored.agree(&entry.digests, part)) {
-        entry.digests = Digests::of(fresh);
-    }
-    *entry != before
 }

@@ -2,11 +2,9 @@
 
 import { call, live } from "./api.js";
 import { Board } from "./board.js";
-import { CellularEditor } from "./cellular.js";
 import { ask, field } from "./dialog.js";
 import { button, chip, download, el, fill, panel, prose, toast, verdict } from "./dom.js";
-import { DungeonEditor } from "./dungeon.js";
-import { IceEditor } from "./ice.js";
+import { EDITORS } from "./kinds.js";
 import { drawScene } from "./scene.js";
 import { findingItem, standingChip } from "./standing.js";
 
@@ -16,13 +14,10 @@ import { findingItem, standingChip } from "./standing.js";
  * @property {string} stamp
  * @property {boolean} takesCopies
  * @property {string} [error]
- * @property {import("./cellular.js").View} [cellular]
- * @property {import("./ice.js").View} [ice]
- * @property {import("./dungeon.js").Opened} [dungeon]
  */
 
 /**
- * The view of one kind.
+ * The view of one kind. It is constructed from what the kind's `Page::open` gave, and a `Host`.
  * @typedef {object} Editor
  * @property {HTMLElement} stage
  * @property {import("./dom.js").Child[]} side
@@ -30,6 +25,7 @@ import { findingItem, standingChip } from "./standing.js";
  * @property {() => object} draft the design on show, under the name of its kind
  * @property {() => boolean} isEdited
  * @property {() => boolean} [canBeWritten]
+ * @property {() => boolean} [canReplace] whether the design may be saved over what was opened
  * @property {() => import("./keys.js").Shortcut[]} shortcuts
  * @property {(job: () => Promise<unknown>) => Promise<unknown>} inTurn
  */
@@ -51,12 +47,11 @@ export class LevelView {
   constructor(opened, reopen) {
     this.opened = opened;
     this.reopen = reopen;
-    const { card, cellular, ice, dungeon } = opened;
+    const { card } = opened;
     const host = { loose: card.loose, changed: () => this.showActions() };
-    this.editor =
-      (cellular && new CellularEditor(cellular, host)) ??
-      (ice && new IceEditor(ice, host)) ??
-      (dungeon && new DungeonEditor(dungeon, host));
+    // What its kind has to show comes under the kind's name.
+    const view = /** @type {Record<string, unknown>} */ (opened)[card.kind ?? ""];
+    if (view !== undefined) this.editor = new EDITORS[card.kind ?? ""](view, host);
     const side = this.editor?.side ?? [
       verdict("bad", "It cannot be played here", el("p", {}, prose(opened.error ?? ""))),
     ];
@@ -122,8 +117,7 @@ export class LevelView {
     ];
     const saving = [
       button("Save a copy", () => this.copy(), { disabled: this.editor?.canBeWritten?.() === false }),
-      // A preview is a new map, which must not replace one that was drawn by hand.
-      !(card.loose && this.opened.dungeon) &&
+      this.editor?.canReplace?.() !== false &&
         button("Save", () => this.save(), { class: "primary", disabled: !isEdited }),
     ];
     const state = isEdited ? chip("plain", "Unsaved changes") : standingChip(card);

@@ -1,7 +1,6 @@
 // Starts the page, and shows the view that the address names.
 
 import { call, live } from "./api.js";
-import { ArcadeView } from "./arcade.js";
 import { ask } from "./dialog.js";
 import { button, byId, causeOf, el, fill, prose } from "./dom.js";
 import { setShortcuts, showKeys } from "./keys.js";
@@ -124,6 +123,7 @@ async function follow() {
 }
 
 async function startArcade() {
+  const { ArcadeView } = await import("./arcade.js");
   const arcade = new ArcadeView(await call("game"));
   setShortcuts(arcade.shortcuts());
   show("Arcade", { actions: arcade.actions, content: arcade.elements });

@@ -1,0 +1,44 @@
+//! What `explain` finds in a run, in terms that the page can point at.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::Result;
+use crate::cellular::sim::Entry;
+use crate::cellular::{Fixture, diagnose};
+
+#[derive(Default, Serialize)]
+pub(super) struct ShownFault {
+    cause: String,
+    message: String,
+    /// The cells that it concerns; for a starving cell, that one alone.
+    cells: Vec<usize>,
+    /// What a starving cell lacks.
+    resource: Option<usize>,
+    /// The cells that the resource would have to pass, from a producer on.
+    route: Vec<usize>,
+    /// The last cell of the route that it gets to.
+    stop: Option<usize>,
+}
+
+pub(super) fn of(fixture: &Fixture, entry: Entry, ticks: u32) -> Result<Vec<ShownFault>> {
+    let diagnosis = diagnose::explain(fixture, entry, ticks)?;
+    let places: BTreeMap<&str, usize> = fixture.cells().iter().map(|cell| cell.id.as_str()).zip(0..).collect();
+    let cell = |id: &String| places.get(id.as_str()).copied();
+    let starving = diagnosis.starving.into_iter().map(|starving| ShownFault {
+        cause: starving.cause.to_string(),
+        message: starving.message,
+        cells: cell(&starving.cell_id).into_iter().collect(),
+        resource: fixture.resources().iter().position(|name| *name == starving.resource),
+        route: starving.route.iter().filter_map(cell).collect(),
+        stop: starving.stops_at.as_ref().and_then(cell),
+    });
+    let notes = diagnosis.notes.into_iter().map(|note| ShownFault {
+        cause: note.code.to_string(),
+        message: note.message,
+        cells: note.cell_ids.iter().filter_map(cell).collect(),
+        ..ShownFault::default()
+    });
+    Ok(starving.chain(notes).collect())
+}

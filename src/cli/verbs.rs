@@ -1,0 +1,156 @@
+//! `solve`, `explain`, `repair` and `play`: one function opens the file, runs its kind's verb, verifies, saves and
+//! prints.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use clap::ArgMatches;
+
+use super::kind_flags::KindFlags;
+use super::output::{self, Answer, Format, Told};
+use super::solve_folder::{self, FolderArgs};
+use crate::Kinds;
+use crate::level::{Flagged, Input, Part, Reporting, Verbs};
+use crate::pack::{self, Location};
+
+/// A verb that reports on one file.
+#[derive(Clone, Copy)]
+pub enum Verb {
+    Solve,
+    Explain,
+    Repair,
+    Play,
+}
+
+impl Verb {
+    fn of(self, verbs: Verbs) -> Option<Flagged<Reporting>> {
+        match self {
+            Verb::Solve => verbs.solve,
+            Verb::Explain => verbs.explain,
+            Verb::Repair => verbs.repair,
+            Verb::Play => verbs.play,
+        }
+    }
+
+    pub fn flags(self, kinds: &Kinds) -> KindFlags {
+        KindFlags::new(kinds, |verbs| Some(self.of(verbs)?.flags))
+    }
+
+    /// What is said of a kind that lacks it.
+    fn lack(self) -> &'static str {
+        match self {
+            Verb::Solve => "cannot be solved",
+            Verb::Explain => "cannot be explained",
+            Verb::Repair => "cannot be repaired; `levelsmith explain` shows what to change",
+            Verb::Play => "cannot be played on the command line; `levelsmith review` plays it in the browser",
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SolveArgs {
+    /// A start of any kind, or a folder of them
+    #[arg(required_unless_present = "levels_dir")]
+    path: Option<PathBuf>,
+    /// The folder, as the Cellular authors' scripts name it
+    #[arg(long, value_name = "DIR", conflicts_with = "path")]
+    levels_dir: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten, next_help_heading = "A folder")]
+    folder: FolderArgs,
+}
+
+#[derive(clap::Args, Default)]
+pub struct RunArgs {
+    /// Write the solved level into this folder; with a folder of starts, into a folder for each
+    #[arg(long, value_name = "DIR")]
+    pub save_dir: Option<PathBuf>,
+    /// Replace files that exist and differ
+    #[arg(long)]
+    pub overwrite: bool,
+    /// The seed of a search that draws at random
+    #[arg(long, visible_alias = "level-seed", default_value_t = 1000)]
+    pub seed: u64,
+    /// The form of the result
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(clap::Args)]
+pub struct FileArgs {
+    /// A design of any kind
+    file: PathBuf,
+    /// The form of the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(clap::Args)]
+pub struct RepairArgs {
+    /// A Cellular arrangement or an ice board. It is left as it is
+    file: PathBuf,
+    /// Write the repaired level into this folder
+    #[arg(long, value_name = "DIR")]
+    save_dir: Option<PathBuf>,
+    /// Replace files that exist and differ
+    #[arg(long)]
+    overwrite: bool,
+    /// The form of the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub fn solve(kinds: &Kinds, args: SolveArgs, given: &ArgMatches) -> Result<Answer> {
+    let path = args.path.as_ref().or(args.levels_dir.as_ref()).cloned().unwrap_or_default();
+    if path.is_dir() || args.levels_dir.is_some() {
+        return solve_folder::run(kinds, &path, &args.run, &args.folder, given);
+    }
+    ensure!(
+        !args.folder.any() || !path.exists(),
+        "--ship-dir, --from-level, --to-level and --stop-on-failure are for a folder; one level goes to --save-dir"
+    );
+    run(kinds, Verb::Solve, &path, &args.run, given)
+}
+
+pub fn report(kinds: &Kinds, verb: Verb, args: FileArgs, given: &ArgMatches) -> Result<Answer> {
+    run(kinds, verb, &args.file, &RunArgs { format: args.format, ..RunArgs::default() }, given)
+}
+
+pub fn repair(kinds: &Kinds, args: RepairArgs, given: &ArgMatches) -> Result<Answer> {
+    let RepairArgs { file, save_dir, overwrite, format } = args;
+    if let Some(folder) = &save_dir
+        && let (Ok(folder), Ok(real)) = (folder.canonicalize(), file.canonicalize())
+        && Part::ALL.iter().any(|part| folder.join(part.saved_name()) == real)
+    {
+        bail!("{}: saving there would replace the design itself; choose another --save-dir", file.display());
+    }
+    run(kinds, Verb::Repair, &file, &RunArgs { save_dir, overwrite, format, seed: 0 }, given)
+}
+
+fn run(kinds: &Kinds, verb: Verb, path: &Path, args: &RunArgs, given: &ArgMatches) -> Result<Answer> {
+    let (kind, source) = kinds.open(path)?;
+    let Some(own) = verb.of(kind.verbs()) else {
+        bail!("{}: this {} level {}", source.name(), kind.name(), verb.lack())
+    };
+    let (flags, told) = (verb.flags(kinds), Told::default());
+    for whose in flags.foreign(&[kind.name()], given) {
+        output::warn(format_args!("{whose}, and has no effect on this {} level", kind.name()));
+    }
+    let stored = Location::of_file(path).map(|level| level.read());
+    let (seed, saving) = (args.seed, args.save_dir.is_some());
+    let input = Input { source: &source, stored: stored.as_ref(), seed, saving, tell: &|notice| told.tell(notice) };
+    let mut report = (own.run)(&input, &flags.of(kind.name(), given)?)?;
+    if let Some((level, folder)) = report.level.as_ref().zip(args.save_dir.as_ref()) {
+        level.warnings.iter().for_each(|warning| input.warn(warning));
+        match level.record.near_win.is_none().then(|| level.objection(kind)).flatten() {
+            Some(objection) => {
+                output::warn(format_args!("nothing was saved: {objection}"));
+                report.is_yes = false;
+            }
+            None => pack::save(level, folder, args.overwrite)?,
+        }
+    }
+    output::print(if args.format == Format::Json { &report.json } else { &report.text })?;
+    Ok(report.is_yes.into())
+}

@@ -1,0 +1,174 @@
+//! The dungeon view: the stored map, and previews of what other options and seeds make.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::dungeon::{Candidate, Curator, Dungeon, DungeonOptions, Generator, Map, Spread, Steps};
+use crate::grid::Tile;
+use crate::level::page::{self, Asset, Origin, Page, assets, check_work};
+use crate::level::{Kind, Level, Options, Outcome};
+use crate::picture::drawing::Drawing;
+use crate::search::Figures;
+use crate::{Error, Result, json};
+
+/// Tiles in a preview's map, all of whose steps go to the page.
+const MOST_TILES: u64 = 512 * 512;
+
+/// Tiles over all of a preview's candidates: 64 of the largest, or 1,600 of the usual size.
+const MOST_WORK: u64 = 64 * MOST_TILES;
+
+/// Steps, tries and rounds of a generator, which cost whatever the size of the map.
+const MOST_STEPS: u64 = 20_000_000;
+
+pub(super) struct DungeonPage;
+
+impl Page for DungeonPage {
+    fn assets(&self) -> &'static [Asset] {
+        assets!["dungeon.js", "dungeon-form.js", "dungeon.css"]
+    }
+
+    fn open(&self, origin: &Origin) -> Result<String> {
+        json::compact(&open(origin, origin.report_levels.is_none())?)
+    }
+
+    fn call(&self, name: &str, body: &[u8]) -> Option<Result<String>> {
+        (name == "dungeon").then(|| page::answer(body, preview))
+    }
+
+    fn level(&self, draft: &Value, origin: &Origin) -> Result<Level> {
+        page::typed::<DraftOptions>(draft)?.level(origin)
+    }
+
+    fn text(&self, draft: &Value, origin: &Origin) -> Result<String> {
+        let map = page::typed::<DraftOptions>(draft)?.make()?.0.map;
+        if json::is_json(&origin.start) { map.to_json() } else { Ok(map.to_string()) }
+    }
+
+    fn refusal(&self, origin: &Origin) -> Option<&'static str> {
+        origin.loose.then_some("a preview is a new map, and nothing could make this file's own again")
+    }
+}
+
+/// What a map is made from.
+#[derive(Clone, Serialize, Deserialize)]
+struct DraftOptions {
+    options: Options,
+    seed: String,
+}
+
+#[derive(Serialize)]
+struct OpenedMap {
+    view: MapView,
+    /// What the form is built from; a report has none.
+    form: Option<Form>,
+}
+
+#[derive(Serialize)]
+struct Form {
+    schema: schemars::Schema,
+    /// For each generator, the options that are its own.
+    generators: BTreeMap<String, &'static [&'static str]>,
+}
+
+#[derive(Serialize)]
+struct MapView {
+    draft: DraftOptions,
+    drawing: Drawing,
+    measures: Figures,
+    won: bool,
+    message: String,
+    /// The fewest walls that part the start from the exit.
+    walls: Vec<Tile>,
+    /// How the map came to be, if the draft makes it.
+    making: Option<Making>,
+}
+
+#[derive(Serialize)]
+struct Making {
+    steps: Steps,
+    candidate: u64,
+    score: f64,
+    tried: u64,
+    accepted: u64,
+    spread: Option<Spread>,
+}
+
+impl MapView {
+    fn new(draft: DraftOptions, map: &Map, making: Option<Making>) -> MapView {
+        let (explanation, walk) = (map.explain(), map.shortest_walk().unwrap_or_default());
+        let (won, message, walls) = (explanation.won, explanation.message, explanation.walls);
+        MapView {
+            draft,
+            drawing: map.scene(&walk).into(),
+            measures: map.measures().figures(),
+            won,
+            message,
+            walls,
+            making,
+        }
+    }
+}
+
+fn open(origin: &Origin, is_live: bool) -> Result<OpenedMap> {
+    let map = Map::read(&origin.start)?.value;
+    let mut options: DungeonOptions = origin.record.options.typed().unwrap_or_default();
+    options.width = options.width.or(Some(map.floor().width()));
+    options.height = options.height.or(Some(map.floor().height()));
+    let draft = DraftOptions { options: Options::from_typed(&options)?, seed: origin.record.seed.to_string() };
+    let remade = (!origin.loose).then(|| draft.make().ok()).flatten();
+    let making = remade.filter(|(winner, _)| winner.map == map).map(|(_, making)| making);
+    let generators = Generator::ALL.map(|generator| (generator.to_string(), generator.own_options()));
+    let form = is_live.then(|| Form { schema: Dungeon.options_schema(), generators: generators.into() });
+    Ok(OpenedMap { view: MapView::new(draft, &map, making), form })
+}
+
+fn preview(draft: DraftOptions) -> Result<MapView> {
+    let (winner, making) = draft.make()?;
+    Ok(MapView::new(draft, &winner.map, Some(making)))
+}
+
+impl DraftOptions {
+    /// The options as they are stored, if they are little enough work. Unlike the kind's own preparing, it reads no
+    /// file that they name.
+    fn prepared(&self) -> Result<Options> {
+        let asked: DungeonOptions = self.options.typed()?;
+        if asked.grow.as_ref().is_some_and(|level| !level.starts_with("{\"")) {
+            return Err(Error::options("the page cannot grow a level from a file"));
+        }
+        let prepared = Dungeon.prepare(&self.options, "".as_ref())?;
+        let options: DungeonOptions = prepared.typed()?;
+        let count = |number: Option<i32>| number.unwrap_or(0).max(0) as u64;
+        let rim = 2 * count(options.margin);
+        let tiles = (count(options.width) + rim) * (count(options.height) + rim);
+        check_work("the number of tiles", tiles, MOST_TILES)?;
+        // Even the smallest map costs as much to set up as one of this many tiles.
+        check_work("tiles times candidates", tiles.max(1024) * options.candidates, MOST_WORK)?;
+        let brush = options.max_radius.or(options.min_radius).map_or(1, |radius| (radius * radius / 4.0) as u64 + 1);
+        let steps = count(options.steps).max(tiles / 4).saturating_mul(brush)
+            + count(options.max_growth_tries.max(options.min_growth_tries))
+            + count(options.relax_rounds) * tiles;
+        check_work("steps times candidates", steps.saturating_mul(options.candidates), MOST_STEPS)?;
+        Ok(prepared)
+    }
+
+    fn make(&self) -> Result<(Candidate, Making)> {
+        let (curator, seed) = (Curator::new(&self.prepared()?.typed()?)?, page::seed(&self.seed)?);
+        let choice = curator.choose(seed);
+        let winner = choice.winner.map_err(Error::options)?;
+        let (candidate, score, tally) = (winner.index, winner.score, choice.tally);
+        let steps = curator.steps(seed, candidate);
+        Ok((
+            winner,
+            Making { steps, candidate, score, tried: tally.tried, accepted: tally.accepted, spread: choice.spread },
+        ))
+    }
+
+    fn level(&self, origin: &Origin) -> Result<Level> {
+        match Dungeon.build(&origin.request(&self.prepared()?, page::seed(&self.seed)?))?.outcome {
+            Outcome::Accepted(level) => Ok(level),
+            Outcome::NearWin(_, lack) | Outcome::Failed(lack) => Err(Error::options(lack)),
+        }
+    }
+}

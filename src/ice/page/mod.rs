@@ -1,0 +1,225 @@
+//! The ice view: the pushes made so far, the best way on from there, painting and repair.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::aycblok::is_aycblok;
+use crate::grid::Tile;
+use crate::ice::{self, Board, Player, Position, Problem, Push, Puzzle, RepairOptions, Slide, Solver, Verdict};
+use crate::level::Level;
+use crate::level::page::{self, Asset, Origin, Page, assets, check_work};
+use crate::text::Source;
+use crate::{Error, Result, json};
+
+/// States in the search after each push: a fraction of a second, and enough for any board that we generate unasked.
+const QUICK_STATES: u64 = 400_000;
+
+/// States that a repair may search in all: a few seconds' worth.
+const REPAIR_STATES: u64 = 5_000_000;
+
+/// Tiles on the page, which draws the whole board on one canvas.
+const MOST_TILES: u64 = 256 * 256;
+
+/// Blocks on the page. Each has up to four pushes to show, and each is tried on a copy of the board.
+const MOST_BLOCKS: u64 = 64;
+
+/// Tiles over all the frames of one answer.
+const MOST_FRAME_TILES: u64 = 4_000_000;
+
+pub(super) struct IcePage;
+
+impl Page for IcePage {
+    fn assets(&self) -> &'static [Asset] {
+        assets!["ice.js", "ice-draw.js", "ice.css"]
+    }
+
+    fn open(&self, origin: &Origin) -> Result<String> {
+        json::compact(&open(origin)?)
+    }
+
+    fn call(&self, name: &str, body: &[u8]) -> Option<Result<String>> {
+        (name == "ice").then(|| page::answer(body, play))
+    }
+
+    fn level(&self, draft: &Value, origin: &Origin) -> Result<Level> {
+        page::typed::<DraftBoard>(draft)?.level(origin)
+    }
+
+    /// It is JSON if a drawn board cannot say all of it.
+    fn text(&self, draft: &Value, Origin { start, .. }: &Origin) -> Result<String> {
+        let puzzle = page::typed::<DraftBoard>(draft)?.puzzle()?;
+        let is_drawn = !is_aycblok(start) && !json::is_json(start) && puzzle.player == Player::Walk;
+        if is_drawn { Ok(start.redrawn(&puzzle.board.to_string())) } else { puzzle.start_json() }
+    }
+
+    fn refusal(&self, origin: &Origin) -> Option<&'static str> {
+        is_aycblok(&origin.start).then_some("the page does not write this file's format")
+    }
+}
+
+/// A board as the page holds it and sends it back.
+#[derive(Clone, Serialize, Deserialize)]
+struct DraftBoard {
+    /// The text of its start file.
+    start: String,
+    /// The solution that was stored with it, to show where the quick search gives up.
+    #[serde(default)]
+    known: Vec<Push>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum BoardEdit {
+    Paint { tile: Tile, symbol: char },
+    Player(Player),
+    Repair,
+}
+
+#[derive(Deserialize)]
+struct Playing {
+    draft: DraftBoard,
+    edit: Option<BoardEdit>,
+    #[serde(default)]
+    pushes: Vec<Push>,
+}
+
+#[derive(Serialize)]
+struct PlayView {
+    draft: DraftBoard,
+    player: Player,
+    /// How many pushes the player has made. The frames after those are the best way on.
+    played: usize,
+    /// `solved`, `unsolvable` or `gave-up`, for the position after those pushes.
+    status: &'static str,
+    /// Why it cannot be won from there.
+    problems: Vec<Problem>,
+    /// What a repair changed, in words.
+    changes: Vec<String>,
+    frames: Vec<PositionFrame>,
+}
+
+/// One position.
+#[derive(Serialize)]
+struct PositionFrame {
+    /// The symbols of the ground, with no blocks.
+    ground: Vec<String>,
+    blocks: Vec<Tile>,
+    player: Option<Tile>,
+    /// For each tile in reading order, `1` if the player can get to it.
+    reach: String,
+    /// The push that led here.
+    slide: Option<Slide>,
+    /// The pushes that can be made here.
+    legal: Vec<Slide>,
+}
+
+impl PositionFrame {
+    fn of(position: &Position, slide: Option<Slide>) -> PositionFrame {
+        let (board, ground) = (position.board(), position.board().ground());
+        PositionFrame {
+            ground: ground.rows().map(|row| row.iter().map(|ground| ground.symbol()).collect()).collect(),
+            blocks: board.blocks().to_vec(),
+            player: board.start(),
+            reach: ground.tiles().map(|tile| if position.can_reach(tile) { '1' } else { '0' }).collect(),
+            slide,
+            legal: position.legal_pushes().into_iter().filter_map(|push| position.clone().push(push).ok()).collect(),
+        }
+    }
+}
+
+fn tiles(board: &Board) -> u64 {
+    board.ground().values().len() as u64
+}
+
+fn check_size(board: &Board) -> Result<()> {
+    check_work("the number of tiles", tiles(board), MOST_TILES)?;
+    check_work("the number of blocks", board.blocks().len() as u64, MOST_BLOCKS)
+}
+
+fn open(origin: &Origin) -> Result<PlayView> {
+    let stored = (!origin.loose).then(|| Puzzle::of_level(&origin.files).ok()).flatten();
+    let puzzle = stored.map_or_else(|| Puzzle::parse(&origin.start).map(|parsed| parsed.value), Ok)?;
+    let draft = DraftBoard { start: puzzle.start_json()?, known: puzzle.winning_moves().unwrap_or_default() };
+    play(Playing { draft, edit: None, pushes: Vec::new() })
+}
+
+fn play(Playing { mut draft, edit, pushes }: Playing) -> Result<PlayView> {
+    let mut puzzle = draft.puzzle()?;
+    let mut changes = Vec::new();
+    if let Some(edit) = edit {
+        match edit {
+            BoardEdit::Paint { tile, symbol } => puzzle.board.paint(tile, symbol)?,
+            BoardEdit::Player(player) => puzzle.player = player,
+            BoardEdit::Repair => changes = repair(&mut puzzle)?,
+        }
+        check_size(&puzzle.board)?;
+        draft = DraftBoard { start: puzzle.start_json()?, known: Vec::new() };
+    }
+    let check_frames = |pushes: usize| {
+        // A frame of a tiny board costs as much to send as one of this many tiles.
+        check_work("tiles times pushes", tiles(&puzzle.board).max(1024) * pushes as u64, MOST_FRAME_TILES)
+    };
+    check_frames(pushes.len())?;
+    let mut position = Position::new(&puzzle.board, puzzle.player);
+    position.play(&pushes)?;
+
+    let solver = Solver::new(puzzle.player).max_states(QUICK_STATES);
+    let verdict = solver.solve(position.board()).verdict;
+    let stored =
+        || draft.known.strip_prefix(&pushes[..]).filter(|rest| position.board().replay(puzzle.player, rest).is_ok());
+    // The stored solution is the one that the designer knows, so it is shown unless there is a shorter.
+    let onward = match verdict.moves() {
+        Some(found) => stored().filter(|rest| rest.len() == found.len()).unwrap_or(found),
+        None => stored().unwrap_or_default(),
+    };
+    check_frames(pushes.len() + onward.len())?;
+    let is_lost = verdict == Verdict::Unsolvable;
+    let problems = if is_lost { ice::explain(position.board(), &solver).problems } else { Vec::new() };
+
+    let mut position = Position::new(&puzzle.board, puzzle.player);
+    let mut frames = vec![PositionFrame::of(&position, None)];
+    for &push in pushes.iter().chain(onward) {
+        let slide = position.push(push)?;
+        frames.push(PositionFrame::of(&position, Some(slide)));
+    }
+    Ok(PlayView {
+        draft,
+        player: puzzle.player,
+        played: pushes.len(),
+        status: verdict.status(),
+        problems,
+        changes,
+        frames,
+    })
+}
+
+fn repair(puzzle: &mut Puzzle) -> Result<Vec<String>> {
+    let options =
+        RepairOptions { max_states: QUICK_STATES, budget: REPAIR_STATES, ..RepairOptions::new(puzzle.player) };
+    let repair = ice::repair(&puzzle.board, &options).map_err(|why| Error::input(why.to_string()))?;
+    puzzle.board = repair.board;
+    Ok(repair.changes.iter().map(ToString::to_string).collect())
+}
+
+impl DraftBoard {
+    fn puzzle(&self) -> Result<Puzzle> {
+        let puzzle = Puzzle::parse(&Source::new("the design", self.start.as_str()))?.value;
+        check_size(&puzzle.board).map(|()| puzzle)
+    }
+
+    /// The whole level, if a search with the usual budget proves its fewest pushes.
+    fn level(&self, origin: &Origin) -> Result<Level> {
+        let mut puzzle = self.puzzle()?;
+        puzzle.garbage = Puzzle::of_level(&origin.files).map(|stored| stored.garbage).unwrap_or_default();
+        puzzle.garbage.retain(|&tile| puzzle.board.ground().contains(tile));
+        let cause = match Solver::new(puzzle.player).solve(&puzzle.board).verdict {
+            Verdict::Solved(moves) if moves.is_empty() => "the board has no blocks",
+            Verdict::Solved(moves) => {
+                return puzzle.level(&moves, &origin.request(&origin.record.options, origin.record.seed));
+            }
+            Verdict::Unsolvable => "the board cannot be won",
+            Verdict::GaveUp => "the search gave up before it proved the fewest pushes",
+        };
+        Err(Error::input(format!("{cause}, so it cannot be saved as a level")))
+    }
+}

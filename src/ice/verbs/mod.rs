@@ -1,0 +1,77 @@
+//! Ice on the command line.
+
+mod explain;
+mod repair;
+mod solve;
+
+use super::page::IcePage;
+use super::{Ice, IceOptions, Player, Push, Puzzle};
+use crate::level::{ExportForm, Exporter, Input, Kind, Options, Rendered, Verbs, Wanted};
+use crate::{Error, Result};
+
+/// Milliseconds for a frame: a push needs time to be followed.
+const PUSH_TIME: u32 = 700;
+
+const AYCBLOK_FORMS: &[ExportForm] = &[
+    ExportForm { name: "aycblok", about: "Both of Aycblok's forms, for ice", extensions: &["json", "xml"] },
+    ExportForm { name: "aycblok-json", about: "Aycblok's JSON", extensions: &["json"] },
+    ExportForm { name: "aycblok-xml", about: "Aycblok's XML", extensions: &["xml"] },
+];
+
+pub(super) fn table() -> Verbs {
+    Verbs::default()
+        .generate("Sliding ice blocks, with a proven number of pushes", options)
+        .solve(solve::run, solve::IceSolveFlags::options)
+        .explain(explain::run)
+        .repair(repair::run)
+        .render(render)
+        .export(Exporter { program: "Aycblok", forms: AYCBLOK_FORMS, write: export })
+        .page(IcePage)
+}
+
+fn options(flags: IceOptions) -> Result<Options> {
+    // As data these would be nulls, and so silently become the defaults.
+    if !flags.garbage_density.is_finite() || !flags.break_chance.is_finite() {
+        return Err(Error::options("--garbage-density and --break-chance must be from 0 to 1"));
+    }
+    Options::from_typed(&flags)
+}
+
+/// The file's puzzle, under the `player` model if one is named.
+fn open(input: &Input, player: Option<Player>) -> Result<Puzzle> {
+    let puzzle = input.warned(Puzzle::parse(input.source)?);
+    if puzzle.board.blocks.is_empty() {
+        input.warn(input.source.fault("the board has no blocks, so it is won with no push and is no level"));
+    }
+    Ok(Puzzle { player: player.unwrap_or(puzzle.player), ..puzzle })
+}
+
+/// The file's puzzle with the moves that win it; or with none, and a warning.
+fn solved(input: &Input) -> Result<(Puzzle, Vec<Push>)> {
+    let own = open(input, None)?;
+    let recorded = input.stored.and_then(|files| Puzzle::of_level(files).ok());
+    let puzzle = recorded.filter(|recorded| recorded.board == own.board).unwrap_or(own);
+    let moves = puzzle.solution().unwrap_or_else(|| {
+        input.warn(input.source.fault("no solution was found, so none is included"));
+        Vec::new()
+    });
+    Ok((puzzle, moves))
+}
+
+fn render(input: &Input, wanted: Wanted, (): ()) -> Result<Rendered> {
+    if wanted.animation == Some(true) {
+        let (puzzle, moves) = solved(input)?;
+        Ok(Rendered::Frames(puzzle.frames(&moves)?, PUSH_TIME))
+    } else if wanted.solution {
+        let (puzzle, moves) = solved(input)?;
+        Ok(Rendered::Still(puzzle.scene(&moves)?, 1))
+    } else {
+        Ok(Rendered::Still(Ice.draw(input.source)?, 1))
+    }
+}
+
+fn export(input: &Input, extensions: &[&str]) -> Result<Vec<String>> {
+    let (puzzle, moves) = solved(input)?;
+    let write = |&end: &&str| if end == "json" { puzzle.aycblok_json(&moves) } else { puzzle.aycblok_xml(&moves) };
+    extensions.iter().map(write).collect()
+}

@@ -1,0 +1,63 @@
+//! What a run is about to write into a pack, noted before it touches a level's files.
+//!
+//! So whenever a run is killed, each file is one that the manifest or a journal knows by its digest, or else
+//! someone's edit; and the next run can tell which.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+
+use super::manifest::{Entry, Manifest};
+use crate::level::GENERATOR;
+use crate::store::{self, Locked};
+use crate::{Error, Result};
+
+const PREFIX: &str = ".levelsmith-journal-";
+
+pub(super) struct Journal {
+    pub name: String,
+}
+
+impl Journal {
+    pub fn of_build(head: &Manifest) -> Journal {
+        Journal { name: format!("{PREFIX}{}l", head.file_name()) }
+    }
+
+    pub fn of_update() -> Journal {
+        Journal { name: format!("{PREFIX}update") }
+    }
+
+    pub fn is_named(file: &str) -> bool {
+        file.starts_with(PREFIX)
+    }
+
+    /// Whether a build into this folder has begun and not ended.
+    pub fn has_unfinished_build(folder: &Path) -> bool {
+        let is_of_build = |name: &str| Journal::is_named(name) && name != Journal::of_update().name;
+        folder
+            .read_dir()
+            .is_ok_and(|files| files.flatten().any(|file| is_of_build(&file.file_name().to_string_lossy())))
+    }
+
+    /// The entries in the journal of this name, if there is one.
+    pub fn read(folder: &Locked, name: &str) -> Result<Vec<Entry>> {
+        let path = folder.path().join(name);
+        // Appending to a link would write outside the folder.
+        if !path.symlink_metadata().is_ok_and(|found| found.is_file()) {
+            return folder.remove(name).map(|()| Vec::new());
+        }
+        let file = File::open(&path).map_err(|cause| Error::io("read", &path, &cause))?;
+        // A line that a kill cut short was written before any of its level's files, so nothing is lost with it.
+        let lines = BufReader::new(file).split(b'\n').map_while(std::io::Result::ok);
+        Ok(lines.filter_map(|line| serde_json::from_slice::<(String, Entry)>(&line).ok()).map(|line| line.1).collect())
+    }
+
+    pub fn append(&self, folder: &Locked, entry: &Entry) -> Result<()> {
+        let path = folder.path().join(&self.name);
+        let append = || {
+            let line = format!("\n{}", serde_json::to_string(&(GENERATOR, entry))?);
+            File::options().create(true).append(true).open(&path)?.write_all(line.as_bytes())
+        };
+        append().map_err(|cause| store::write_error(&path, &cause))
+    }
+}

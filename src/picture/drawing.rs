@@ -1,0 +1,38 @@
+//! A scene as the page takes it.
+
+use serde::Serialize;
+
+use crate::grid::Tile;
+use crate::scene::{Colour, Scene, Shape, Terrain};
+
+#[derive(Serialize)]
+pub(crate) struct Drawing {
+    width: i32,
+    height: i32,
+    terrains: Vec<Terrain>,
+    /// The ground in reading order, as a terrain and then the length of its run, in turn.
+    runs: Vec<usize>,
+    things: Vec<Thing>,
+    routes: Vec<Vec<[i32; 2]>>,
+}
+
+#[derive(Serialize)]
+struct Thing {
+    x: i32,
+    y: i32,
+    label: String,
+    colour: Colour,
+    shape: Shape,
+}
+
+impl From<Scene> for Drawing {
+    fn from(Scene { terrains, ground, objects, routes, .. }: Scene) -> Drawing {
+        let runs = ground.values().chunk_by(|a, b| a == b).flat_map(|run| [run[0].into(), run.len()]).collect();
+        let things = objects.into_iter().map(|object| {
+            let Tile { x, y } = object.tile;
+            Thing { x, y, label: object.label, colour: object.colour, shape: object.shape }
+        });
+        let routes = routes.iter().map(|route| route.iter().map(|tile| [tile.x, tile.y]).collect()).collect();
+        Drawing { width: ground.width(), height: ground.height(), terrains, runs, things: things.collect(), routes }
+    }
+}

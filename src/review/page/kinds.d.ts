@@ -1,0 +1,5 @@
+// The server writes `kinds.js` from the kinds that it has.
+
+import type { Editor, Host } from "./level.js";
+
+export const EDITORS: Record<string, new (view: unknown, host: Host) => Editor>;

@@ -1,0 +1,45 @@
+//! A kind from outside the crate gets the whole program: this drives the binary of `examples/fourth_kind.rs`.
+
+#[path = "review/client.rs"]
+mod client;
+mod common;
+
+use std::path::Path;
+
+use client::Served;
+use common::Scratch;
+use serde_json::json;
+
+const RECIPE: &str =
+    "[[levels]]\nkind = \"jugs\"\ncount = 4\nmoves = { from = 2, to = 8 }\n[[levels]]\nkind = \"dungeon\"\n";
+
+/// `cargo test` builds the examples, beside the folder of the tests.
+fn scratch() -> Scratch {
+    let example = format!("examples/fourth_kind{}", std::env::consts::EXE_SUFFIX);
+    Scratch::of_program(Path::new(env!("CARGO_BIN_EXE_levelsmith")).with_file_name(example))
+}
+
+#[test]
+fn it_generates_solves_and_explains() {
+    let scratch = scratch();
+    scratch.ok("generate jugs --moves 6 --save-dir one");
+    let solved = scratch.ok("solve one/starting-fixture.json --format json --save-dir again").json();
+    assert_eq!(solved["steps"].as_array().unwrap().len(), 6);
+    scratch.ok("verify one again");
+    scratch.write("even.json", r#"{"jugs": [4, 6], "amount": 3}"#);
+    scratch.exits(1, "solve even.json --max-states 5").says("--max-states is for ice levels");
+    scratch.exits(1, "explain even.json").says("multiples of 2");
+    scratch.exits(2, "repair even.json").says("cannot be repaired");
+}
+
+#[test]
+fn it_packs_verifies_and_has_a_view_on_the_page() {
+    let scratch = scratch();
+    scratch.write("recipe.toml", RECIPE).ok("pack recipe.toml --ship-dir out").says("5 of 5 passed");
+    scratch.ok("verify out --regenerate");
+    let served = Served::start(scratch.command("review out"));
+    assert_eq!(served.open("level-004")["jugs"]["steps"].as_array().unwrap().len(), 8);
+    assert!(served.get("/kinds.js").body.contains("./jugs.js") && served.get("/jugs.js").status == 200);
+    scratch.edit_json("out/level-002-solution.json", |steps| *steps = json!([]));
+    scratch.exits(1, "verify out").says("loses-as-played");
+}
