@@ -79,6 +79,14 @@ impl Kind for Cellular {
         verify::refresh(files, checks)
     }
 
+    fn renumber(&self, files: &LevelFiles, number: u32) -> Option<LevelFiles> {
+        let mut definition: Definition = json::read_written(&files.source(Part::Definition).ok()?).ok()?;
+        definition.level_number = number;
+        let mut files = files.clone();
+        files.set(Part::Definition, json::write(&definition).ok()?);
+        Some(files)
+    }
+
     fn undraw(&self, scene: &Scene) -> Result<String> {
         scene::undraw(scene)
     }

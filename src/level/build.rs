@@ -17,12 +17,26 @@ pub struct Request<'a> {
     pub attachments: bool,
     /// Hears of each candidate.
     pub watcher: Option<Watcher<'a>>,
+    /// The name of the level's block, for people.
+    pub title: Option<&'a str>,
+    /// The weighted sum of figures that the level's block is sorted by.
+    pub sort: Option<&'a str>,
 }
 
 impl<'a> Request<'a> {
     /// A request with no number, attachments or watcher.
     pub fn new(options: &'a Options, seed: u64) -> Request<'a> {
-        Request { options, seed, number: None, attachments: false, watcher: None }
+        Request { options, seed, number: None, attachments: false, watcher: None, title: None, sort: None }
+    }
+
+    /// Whether the sorting or the `require` option names this figure, which must then be recorded however costly.
+    pub fn wants(&self, figure: &str) -> bool {
+        let mut words = self
+            .sort
+            .into_iter()
+            .chain(self.options.require())
+            .flat_map(|sum| sum.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_'));
+        words.any(|word| word.eq_ignore_ascii_case(figure))
     }
 }
 
@@ -50,7 +64,8 @@ impl Level {
 
     /// Why `verify` would fail these files, if it would. No level counts as passed until this has found nothing.
     pub(crate) fn objection(&self, kind: &dyn Kind) -> Option<String> {
-        let finding = kind.verify(&self.files, &Checks::default()).into_iter().find(Finding::is_error)?;
+        let findings = kind.verify(&self.files, &Checks::default());
+        let finding = findings.into_iter().find(Finding::is_error).or_else(|| self.record.unmet(kind, &self.files))?;
         Some(format!("it would fail `verify` with {}: {}", finding.code, finding.message))
     }
 }
@@ -82,10 +97,11 @@ impl Build {
         Build { outcome, tally }
     }
 
-    /// The same, but that an accepted level whose bytes do not verify is a failure.
-    pub(crate) fn verified(mut self, kind: &dyn Kind) -> Build {
+    /// The same, but that an accepted level whose bytes do not verify, or that misses a requirement, is a failure.
+    pub(crate) fn verified(mut self, kind: &dyn Kind, request: &Request) -> Build {
         if let Outcome::Accepted(level) = &self.outcome
-            && let Some(objection) = level.objection(kind)
+            && let Some(objection) =
+                level.objection(kind).or_else(|| request.options.unmet(kind, &level.record.figures))
         {
             self.outcome = Outcome::Failed(objection);
         }

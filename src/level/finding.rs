@@ -45,6 +45,8 @@ pub enum Code {
     Duplicate,
     /// A key looks like a misspelling of a known one. Always a warning.
     MisspeltKey,
+    /// The figures miss a requirement that the level was made with.
+    RequirementUnmet,
 }
 
 impl fmt::Display for Code {

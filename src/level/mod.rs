@@ -46,6 +46,17 @@ pub trait Kind: Send + Sync {
     /// Generates a level, and proves it from the bytes that it returns.
     fn build(&self, request: &Request) -> Result<Build>;
 
+    /// The figures that `require` and a recipe's `sort` can name.
+    fn figures(&self) -> &'static [&'static str] {
+        &["difficulty"]
+    }
+
+    /// The files that a level would have if it had been made under this number. With `None`, a sorted block makes
+    /// each of its levels again once its number is known.
+    fn renumber(&self, _files: &LevelFiles, _number: u32) -> Option<LevelFiles> {
+        None
+    }
+
     /// Whether this text is meant as a start of this kind, even a damaged one.
     fn recognises(&self, start: &Source) -> bool;
 

@@ -5,6 +5,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::Kind;
+use crate::search::{Figures, Requirements};
 use crate::{Error, Result};
 
 /// Options by their flag names. Each kind has a typed struct that converts to and from this.
@@ -19,6 +21,19 @@ impl Options {
             Ok(Value::Object(fields)) => Ok(Options(fields.into_iter().filter(|(_, v)| !v.is_null()).collect())),
             Ok(_) => Err(Error::options("options must be a struct")),
             Err(why) => Err(Error::options(why.to_string())),
+        }
+    }
+
+    /// The text of the `require` option, which means the same in every kind.
+    pub(crate) fn require(&self) -> Option<&str> {
+        self.0.get("require")?.as_str()
+    }
+
+    /// What `require` has against these figures.
+    pub(crate) fn unmet(&self, kind: &dyn Kind, figures: &Figures) -> Option<String> {
+        match Requirements::parse(self.require()?, kind.figures()) {
+            Ok(required) => required.first_unmet(figures).map(|unmet| format!("the requirement {unmet}")),
+            Err(error) => Some(error.to_string()),
         }
     }
 

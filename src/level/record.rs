@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{LevelFiles, Options, Part, Request};
+use super::{Code, Finding, Kind, LevelFiles, Options, Part, Request};
 use crate::search::Figures;
 use crate::text::Source;
 use crate::{Error, ErrorKind, Result, json};
@@ -45,6 +45,9 @@ pub struct Record {
     pub generator: String,
     /// The name of its kind.
     pub kind: String,
+    /// The title of its block in a recipe.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     /// Its seed.
     pub seed: u64,
     /// The prepared options that it was made with.
@@ -63,11 +66,18 @@ impl Record {
             format_version: FORMAT_VERSION,
             generator: GENERATOR.to_string(),
             kind: kind.to_string(),
+            title: request.title.map(String::from),
             seed: request.seed,
             options: request.options.clone(),
             figures,
             near_win: None,
         }
+    }
+
+    /// The finding, if any, that the recorded figures miss the recorded requirements. The kind checks the figures.
+    pub(crate) fn unmet(&self, kind: &dyn Kind, files: &LevelFiles) -> Option<Finding> {
+        let unmet = self.options.unmet(kind, &self.figures).filter(|_| self.near_win.is_none())?;
+        Some(files.finding(Code::RequirementUnmet, Part::Definition, unmet))
     }
 
     /// The record in a level's definition; `None` if another tool wrote the level, or it has no definition.

@@ -51,7 +51,7 @@ pub(super) fn build(
         Some(start) => kind.adopt(start, request)?,
         None => kind.build(request)?,
     };
-    Ok(build.verified(kind))
+    Ok(build.verified(kind, request))
 }
 
 fn row(request: &Request, tried: &Tried) -> Row {

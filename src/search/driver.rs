@@ -5,13 +5,18 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::ordered::numbers_in_order;
-use super::{Figures, Tally, Trial, Tried, Watcher};
+use super::requirements::TurnedAway;
+use super::{Figures, Requirements, Tally, Trial, Tried, Watcher};
+
+/// Why a candidate is rejected that misses a requirement.
+const UNMET: &str = "requirement-unmet";
 
 /// A budget of candidates, and when to stop short of it.
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
     budget: u64,
     wanted: u64,
+    required: Option<&'a Requirements>,
     watcher: Option<Watcher<'a>>,
 }
 
@@ -59,18 +64,26 @@ pub struct Found<T> {
     pub nearest: Option<Kept<T>>,
     /// The counts.
     pub tally: Tally,
+    /// Which requirement turned away how many candidates, and the nearest value seen.
+    pub unmet: Option<String>,
 }
 
 impl<'a> Search<'a> {
     /// A search that ranks all of `budget` candidates.
     pub fn new(budget: u64) -> Search<'a> {
-        Search { budget, wanted: u64::MAX, watcher: None }
+        Search { budget, wanted: u64::MAX, required: None, watcher: None }
     }
 
     /// Stops once this many are accepted; 1 takes the first.
     #[must_use]
     pub fn wanted(self, wanted: u64) -> Search<'a> {
         Search { wanted: wanted.max(1), ..self }
+    }
+
+    /// Rejects each accepted candidate whose figures miss these requirements.
+    #[must_use]
+    pub fn requiring(self, required: &'a Requirements) -> Search<'a> {
+        Search { required: Some(required), ..self }
     }
 
     /// Reports each candidate to a watcher.
@@ -95,7 +108,10 @@ impl<'a> Search<'a> {
         // The lowest numbers accepted so far. Once there are enough, no later candidate can count.
         let accepted = Mutex::new(BinaryHeap::new());
         let work = |buffers: &mut S, index: u64| {
-            let trial = judge(buffers, Ticket { index, end: &end });
+            let mut trial = judge(buffers, Ticket { index, end: &end });
+            if trial.rejection.is_none() && self.required.is_some_and(|required| !required.are_met(&trial.figures)) {
+                trial = Trial { value: None, rejection: Some(UNMET), ..trial };
+            }
             if trial.rejection.is_none() && self.wanted < self.budget {
                 let mut accepted = accepted.lock().unwrap_or_else(PoisonError::into_inner);
                 accepted.push(index);
@@ -108,9 +124,15 @@ impl<'a> Search<'a> {
             }
             trial
         };
-        let mut found = Found { best: None, nearest: None, tally: Tally::default() };
-        numbers_in_order(&end, scratch, work, |_, trial| found.count(self, trial));
-        found
+        let mut found = Found { best: None, nearest: None, tally: Tally::default(), unmet: None };
+        let mut turned_away = self.required.map(TurnedAway::new);
+        numbers_in_order(&end, scratch, work, |_, trial| {
+            if let Some(turned_away) = turned_away.as_mut().filter(|_| trial.rejection == Some(UNMET)) {
+                turned_away.count(&trial.figures);
+            }
+            found.count(self, trial);
+        });
+        Found { unmet: turned_away.and_then(|turned_away| turned_away.describe()), ..found }
     }
 }
 

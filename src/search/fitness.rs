@@ -21,7 +21,12 @@ impl Fitness {
     /// # Ok::<(), levelsmith::Error>(())
     /// ```
     pub fn parse(expression: &str, known: &[&'static str]) -> Result<Fitness> {
-        let mut parser = Parser { expression, rest: expression.trim_start(), known };
+        Fitness::parse_for("fitness", expression, known)
+    }
+
+    /// As [`Fitness::parse`], with errors that name the `option` which holds the sum.
+    pub(crate) fn parse_for(option: &str, expression: &str, known: &[&'static str]) -> Result<Fitness> {
+        let mut parser = SumParser { option, expression, rest: expression.trim_start(), known };
         let mut terms = vec![parser.term()?];
         while !parser.rest.is_empty() {
             if !parser.rest.starts_with(['+', '-', '\u{2212}']) {
@@ -42,21 +47,33 @@ impl Fitness {
     pub fn uses(&self, figure: &str) -> bool {
         self.terms.iter().any(|&(_, name)| name == Some(figure))
     }
+
+    /// The figures that the sum names.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.terms.iter().filter_map(|&(_, name)| name)
+    }
+
+    /// For a sum of one figure: its weight, and the constant.
+    pub(super) fn line(&self) -> (f64, f64) {
+        let total = |named: bool| self.terms.iter().filter(|term| term.1.is_some() == named).map(|term| term.0).sum();
+        (total(true), total(false))
+    }
 }
 
 /// Larger weights could make a score infinite, which ranks nothing.
 const LARGEST_WEIGHT: f64 = 1e100;
 
-struct Parser<'a> {
+struct SumParser<'a> {
+    option: &'a str,
     expression: &'a str,
     rest: &'a str,
     known: &'a [&'static str],
 }
 
-impl Parser<'_> {
+impl SumParser<'_> {
     fn fail(&self, cause: &str) -> Error {
         let column = self.expression[..self.expression.len() - self.rest.len()].chars().count() + 1;
-        Error::options(format!("fitness `{}`, at character {column}: {cause}", self.expression))
+        Error::options(format!("{} `{}`, at character {column}: {cause}", self.option, self.expression))
     }
 
     fn eat(&mut self, symbols: &[char]) -> bool {

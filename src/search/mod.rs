@@ -21,10 +21,12 @@ mod driver;
 mod figures;
 mod fitness;
 mod ordered;
+mod requirements;
 mod trial;
 
 pub use driver::{Found, Kept, Search, Ticket};
 pub use figures::Figures;
 pub use fitness::Fitness;
 pub(crate) use ordered::in_order;
+pub use requirements::Requirements;
 pub use trial::{Tally, Trial, Tried, Watcher};

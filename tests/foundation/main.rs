@@ -3,5 +3,6 @@
 mod driver;
 mod fitness;
 mod json;
+mod requirements;
 mod seed;
 mod text;

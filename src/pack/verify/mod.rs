@@ -131,6 +131,7 @@ impl Verify {
             Ok(kind) => {
                 report.kind = Some(kind.name().to_string());
                 findings = kind.verify(files, &self.checks);
+                findings.extend(record.iter().flatten().filter_map(|record| record.unmet(kind, files)));
                 if location.naming != Naming::Saved {
                     fingerprint = files.source(Part::Start).and_then(|start| kind.fingerprint(&start)).ok();
                 }
@@ -150,6 +151,7 @@ impl Verify {
         }
         let record = record.ok().flatten().unwrap_or_default();
         (report.difficulty, report.closeness) = (record.figures.get("difficulty"), record.near_win);
+        (report.challenge, report.title) = (record.figures.get("challenge"), record.title.clone());
         if let Some((standing, approval)) = approval::weigh(location, files, record.near_win.is_some(), &mut findings) {
             (report.standing, report.approval) = (Some(standing), approval);
         }

@@ -39,6 +39,12 @@ pub struct LevelReport {
     /// Its recorded difficulty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub difficulty: Option<f64>,
+    /// How hard people will find it, if that is recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub challenge: Option<f64>,
+    /// The title of its block.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     /// How close a near-win comes, from 0 to 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub closeness: Option<f64>,
