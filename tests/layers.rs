@@ -88,3 +88,10 @@ fn a_kind_is_named_only_in_its_own_folder() {
         assert_eq!(named, None, "{path} names a kind");
     }
 }
+
+#[test]
+fn the_cellular_solver_does_not_use_the_generator() {
+    for (_, path, code) in library().into_iter().filter(|(_, path, _)| path.starts_with("cellular/solve/")) {
+        assert!(!code.split(|c: char| !c.is_alphanumeric()).any(|word| word == "generate"), "{path}");
+    }
+}

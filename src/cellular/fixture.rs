@@ -259,6 +259,15 @@ impl Fixture {
         }
         arranged
     }
+
+    /// The level with its mycos off the board, and out of the required cells.
+    pub(crate) fn without_mycos(&self) -> Fixture {
+        let kept: Vec<usize> = (0..self.cells.len()).filter(|&cell| !self.cells[cell].is_myco()).collect();
+        let mut bare = self.clone();
+        bare.cells.retain(|cell| !cell.is_myco());
+        bare.required_cells = self.required_cells.iter().filter_map(|cell| kept.binary_search(cell).ok()).collect();
+        bare
+    }
 }
 
 /// The usual name of a resource: A to Z, then R26, R27 and so on.

@@ -17,6 +17,7 @@ mod map;
 mod outline;
 pub(crate) mod page;
 mod play;
+mod scatter;
 mod scene;
 pub mod sim;
 pub mod solve;

@@ -2,8 +2,9 @@
 
 use super::plan::{Contents, Plan};
 use super::reach::{NOBODY, Slots};
-use super::{Progression, shape, start};
+use super::{Progression, shape};
 use crate::cellular::fixture::resource_name;
+use crate::cellular::scatter::scatter;
 use crate::cellular::{Cell, CellKind, Fixture, Supply};
 use crate::grid::{self, Tile};
 use crate::search::Figures;
@@ -44,7 +45,7 @@ impl Candidate {
         let rocks = rocks(plan.contents.rocks, &solution, size, random);
         let mut start = Fixture::puzzle(resources, size, rocks, cells(&draft, plan));
         start.engine = plan.engine;
-        let tiles = start::scatter(&start, random);
+        let tiles = scatter(&start, random);
         start.cells.iter_mut().zip(tiles).for_each(|(cell, tile)| cell.tile = tile);
         let drags = start.drag_count(&solution)?;
         Some(Candidate { draft, start, solution, drags })

@@ -196,14 +196,3 @@ fn idle_cells(sim: &Sim, level: &Fixture) -> Vec<usize> {
     let is_idle = |&cell: &usize| !level.cells[cell].is_myco() && sim.last_reaction(cell) <= Some(LIVE_AFTER);
     (0..level.cells.len()).filter(is_idle).collect()
 }
-
-impl Fixture {
-    /// The level with its mycos off the board, and out of the required cells.
-    pub(super) fn without_mycos(&self) -> Fixture {
-        let kept: Vec<usize> = (0..self.cells.len()).filter(|&cell| !self.cells[cell].is_myco()).collect();
-        let mut bare = self.clone();
-        bare.cells.retain(|cell| !cell.is_myco());
-        bare.required_cells = self.required_cells.iter().filter_map(|cell| kept.binary_search(cell).ok()).collect();
-        bare
-    }
-}

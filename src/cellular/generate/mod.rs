@@ -1,13 +1,13 @@
 //! Generates Cellular levels.
 //!
 //! A level is made from its solution. A compact blob is grown (`shape`), needs are drawn from nearby cells and annealed
-//! against a cheap estimate (`needs`, `reach`), and the design is set on a board with a shuffled start (`candidate`,
-//! `start`). The simulator then examines it (`exam`), and it is mended where that finds fault (`graph`). `search` ranks
-//! such candidates, and the best is proved once more from the bytes of its files. `difficulty` measures a level,
-//! and says whether it lies in a band.
+//! against a cheap estimate (`needs`, `reach`), and the design is set on a board with a shuffled start
+//! (`candidate`). The simulator then examines it (`exam`), and it is mended where that finds fault (`graph`). `search` ranks
+//! such candidates, and the best is proved once more from the bytes of its files. `band` says whether a
+//! level is easy, medium or hard.
 
+mod band;
 mod candidate;
-mod difficulty;
 mod exam;
 mod graph;
 mod needs;
@@ -16,18 +16,16 @@ mod plan;
 mod reach;
 mod search;
 mod shape;
-mod start;
 
-pub(crate) use difficulty::measure;
 pub use options::{Difficulty, Options, Progression};
-pub(crate) use start::scatter;
 
-use self::difficulty::{Band, RECORDED_SEED};
+use self::band::Band;
 use self::exam::Flaw;
 use self::graph::Examined;
 use self::plan::Plan;
 use self::search::Hunt;
 use super::files::{Design, Proof};
+use super::solve::measure::{RECORDED_SEED, measure};
 use crate::Result;
 use crate::level::{self, Build, Level, Outcome, Request};
 use crate::search::{Kept, Tally};
@@ -87,7 +85,7 @@ fn write(kept: &Kept<Examined>, plan: &Plan, request: &Request, tally: &Tally) -
     let mut figures = kept.figures.clone();
     figures.set("candidate_count", tally.tried as f64);
     if plan.measure || plan.difficulty.is_some() {
-        figures.merge(measure(&candidate.start, None, RECORDED_SEED));
+        figures.merge(measure(&candidate.start, None, RECORDED_SEED, None));
     }
     let design = Design {
         start: &candidate.start,

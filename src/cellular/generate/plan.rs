@@ -1,8 +1,9 @@
 //! Options turned into the numbers of one level, with every default filled in and the impossible refused.
 
 use super::candidate::FIGURES;
-use super::{Difficulty, Options, Progression, difficulty, shape};
+use super::{Difficulty, Options, Progression, shape};
 use crate::cellular::fixture::{MOST_SLOTS, SHIPPING_SOURCE_RATE};
+use crate::cellular::solve::measure;
 use crate::cellular::{Engine, judge};
 use crate::search::Fitness;
 use crate::text::counted;
@@ -82,7 +83,7 @@ impl Plan {
         // A band may hold one need graph in a hundred, but the larger they are, the fewer can be measured.
         let graded_attempts = (200_000 / (contents.producers as u64).pow(2)).clamp(50, 1000);
         let (attempts, winners) = if options.difficulty.is_some() { (graded_attempts, 1) } else { (64, 3) };
-        let figures = [&judge::FIGURES[..], &FIGURES, &difficulty::FIGURES].concat();
+        let figures = [&judge::FIGURES[..], &FIGURES, &measure::FIGURES].concat();
         let plan = Plan {
             level,
             contents,

@@ -1,12 +1,13 @@
 //! The order of the search: need graphs on compact blobs, then other layouts for the best of them, and a chain only
 //! when nothing else is accepted.
 
+use super::band::Band;
 use super::candidate::{Candidate, Draft};
-use super::difficulty::{self, Band};
 use super::exam::{Exam, Flaw};
 use super::graph::{self, Examined};
 use super::plan::Plan;
 use super::shape;
+use crate::cellular::solve::measure;
 use crate::level::Request;
 use crate::search::{Figures, Kept, Search, Tally, Ticket, Trial, Tried};
 use crate::seed::Stream;
@@ -99,7 +100,7 @@ impl<'a> Hunt<'a> {
             }
         }
         let Some(flaw) = exam.flaw else {
-            figures.merge(difficulty::measure_for(&self.plan.fitness, &candidate.start));
+            figures.merge(measure::measure_for(&self.plan.fitness, &candidate.start));
             return Trial::accepted((candidate, exam), self.plan.fitness.score(&figures), figures);
         };
         let closeness = if flaw == Flaw::StartWins { 0.0 } else { exam.closeness };

@@ -1,7 +1,7 @@
 //! One attempt at a level: three stages of annealing, each with a dearer and truer judge than the one before.
 //!
 //! 1. *Wire*: cool the [wiring](super::wiring) score, starting from a [sketch](super::sketch), and patch what is left.
-//! 2. *Prime*: go on until the [reach](super::reach) estimate has every trade starting.
+//! 2. *Prime*: go on until the [reach](super::estimate) estimate has every trade starting.
 //! 3. *Play*: go on until the simulator agrees, run by run.
 //!
 //! A step must please the cheap judges before a dear one sees it, so most steps cost only the first.
@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::Puzzle;
 use super::board::{Board, Step};
-use super::reach::Reach;
+use super::estimate::Reach;
 use super::referee::{Check, Referee};
 use super::sketch::{self, Point};
 use super::steps;

@@ -17,11 +17,12 @@
 
 mod anneal;
 mod board;
+mod estimate;
 mod exhaust;
 mod hint;
+pub(crate) mod measure;
 mod options;
 mod proof;
-mod reach;
 mod referee;
 mod repair;
 mod search;
@@ -39,7 +40,7 @@ pub use solution::{Solution, Status};
 use self::referee::Referee;
 use self::search::{Attempts, Progress, Puzzle};
 use super::sim::Sim;
-use super::{Fixture, generate, judge};
+use super::{Fixture, judge};
 use crate::level::{Build, Outcome, Request};
 use crate::search::{Tally, Watcher};
 use crate::text::Source;
@@ -88,7 +89,7 @@ fn solve_watched(
     let mut solution = conclude(&puzzle, progress, proof);
     if options.measure && solution.status != Status::Unsolvable {
         let layout = (solution.status == Status::Solved).then(|| solution.arranged.layout());
-        solution.measures = Some(generate::measure(start, layout.as_deref(), seed));
+        solution.measures = Some(measure::measure(start, layout.as_deref(), seed, options.max_work));
     }
     Ok(solution)
 }

@@ -5,7 +5,7 @@
 
 use super::Puzzle;
 use super::board::Board;
-use super::reach::{Link, Slots, Trader};
+use super::estimate::{Link, Slots, Trader};
 use crate::cellular::Fixture;
 use crate::grid::{Grid, Tile};
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::anneal::{Annealer, Plan};
 use super::board::Board;
-use super::reach::Reach;
+use super::estimate::Reach;
 use super::referee::{Check, Grade};
 use super::sketch::Sketch;
 use super::wiring::Nets;

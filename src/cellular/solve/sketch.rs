@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashSet;
 
 use super::board::Board;
-use super::reach::Trader;
+use super::estimate::Trader;
 use crate::cellular::Fixture;
 use crate::grid::{self, Tile};
 use crate::seed::Stream;

@@ -15,7 +15,7 @@
 use arrayvec::ArrayVec;
 
 use super::board::Board;
-use super::reach::{Link, Trader};
+use super::estimate::{Link, Trader};
 use crate::grid::Tile;
 
 /// The price of the smallest gap. Temperatures are in this unit too.

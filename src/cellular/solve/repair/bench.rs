@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::super::board::Board;
-use super::super::reach::Reach;
+use super::super::estimate::Reach;
 use super::super::referee::{Check, Referee};
 use super::super::search::Puzzle;
 use super::super::wiring::Wiring;

@@ -8,8 +8,9 @@ use super::super::referee::Referee;
 use super::super::solution::{flaws, title, win_clause};
 use super::Draft;
 use crate::cellular::files::Design;
+use crate::cellular::scatter::scatter;
 use crate::cellular::sim::Sim;
-use crate::cellular::{Drag, Fixture, generate, judge};
+use crate::cellular::{Drag, Fixture, judge};
 use crate::grid::Tile;
 use crate::level::{Level, Request};
 use crate::search::Figures;
@@ -157,7 +158,7 @@ impl Repair {
             return Err(Error::input(format!("there is no repaired level to save: {reason}")));
         }
         let (layout, given) = (self.repaired.layout(), self.repaired.arranged(&self.start));
-        let shuffle = |index| generate::scatter(&given, &mut Stream::new(request.seed, "repaired start", index));
+        let shuffle = |index| scatter(&given, &mut Stream::new(request.seed, "repaired start", index));
         let starts = [given.clone()].into_iter().chain((0..SHUFFLES).map(|index| given.arranged(&shuffle(index))));
         let start = starts.into_iter().find(|start| is_puzzle(start, &layout, self.ticks)).unwrap_or(given.clone());
         let grade = Referee::new(&start, self.ticks).grade(&layout);

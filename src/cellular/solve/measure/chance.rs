@@ -13,7 +13,7 @@ use crate::grid::Tile;
 use crate::seed::Stream;
 
 /// The most cells that are sampled. Past this not one arrangement in millions wins.
-pub(super) const MOST_CELLS: usize = 12;
+pub(crate) const MOST_CELLS: usize = 12;
 
 /// The side of a square that holds any shape that grows from its middle.
 const SIDE: usize = 2 * MOST_CELLS + 1;
@@ -34,7 +34,7 @@ struct Trader {
 }
 
 /// A count of winning arrangements that can be taken further.
-pub(super) struct Sample<'a> {
+pub(crate) struct Sample<'a> {
     level: &'a Fixture,
     sim: Sim,
     random: Stream,

@@ -7,10 +7,11 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use super::chance::{MOST_CELLS, Sample};
-use super::{EFFORT, EFFORT_BUDGET, RECORDED_SEED, SAMPLING_WORK, SEARCHES, SHARE, chance, median_effort};
-use crate::cellular::generate::plan::Plan;
-use crate::cellular::generate::{Difficulty, graph};
+use super::plan::Plan;
+use super::{Difficulty, graph};
+use crate::cellular::solve::measure::{
+    EFFORT, EFFORT_BUDGET, MOST_CELLS, RECORDED_SEED, SAMPLING_WORK, SEARCHES, SHARE, Sample, chance, median_effort,
+};
 use crate::cellular::{Fixture, solve};
 use crate::seed::Stream;
 
@@ -31,7 +32,7 @@ const YARDSTICK_LEVELS: u64 = 30;
 
 /// A range of one measure.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::cellular::generate) struct Band {
+pub(super) struct Band {
     name: Difficulty,
     measure: &'static str,
     low: f64,
@@ -82,7 +83,7 @@ impl Band {
             let root = (sample.won as f64).sqrt();
             let bounds = [(root - 1.5).max(0.0), root + 1.5].map(|root| (root * root / sample.tried as f64).min(1.0));
             if bounds.into_iter().all(|bound| inside(bound).is_ok()) {
-                return inside(chance(level, RECORDED_SEED).get(SHARE).unwrap_or(0.0));
+                return inside(chance(level, RECORDED_SEED, SAMPLING_WORK).get(SHARE).unwrap_or(0.0));
             }
         }
         Err(sample.share())

@@ -1,8 +1,6 @@
 //! Shuffles a level's cells into its start: apart where the board has room, and else beside those they cannot trade with.
 
-use super::reach::NOBODY;
-use super::shape::{around, occupants};
-use crate::cellular::{Cell, Fixture};
+use super::{Cell, Fixture};
 use crate::grid::{Grid, Tile};
 use crate::seed::Stream;
 
@@ -24,14 +22,16 @@ pub(crate) fn scatter(level: &Fixture, random: &mut Stream) -> Vec<Tile> {
     let open = tiles.clone();
     tiles.truncate(level.cells().len());
     random.shuffle(&mut tiles);
-    let mut crowd = Crowd { cells: level.cells(), occupants: occupants(&tiles, level.size()), tiles, open };
+    let mut occupants = Grid::new(level.width, level.height, None);
+    (0..).zip(&tiles).for_each(|(cell, &tile)| occupants[tile] = Some(cell));
+    let mut shuffler = Shuffler { cells: level.cells(), occupants, tiles, open };
     if !has_room {
-        crowd.part(random);
+        shuffler.part(random);
     }
     for _ in 0..MIXING_MOVES * level.cells().len() {
-        crowd.try_move(1, 0, random);
+        shuffler.try_move(1, 0, random);
     }
-    crowd.tiles
+    shuffler.tiles
 }
 
 /// Throws the cells down one by one, apart. That is enough on a roomy board, and spares listing its tiles.
@@ -105,14 +105,14 @@ fn temptation(one: &Cell, other: &Cell) -> i64 {
 }
 
 /// Cells on a board, to be moved about.
-struct Crowd<'a> {
+struct Shuffler<'a> {
     cells: &'a [Cell],
     tiles: Vec<Tile>,
-    occupants: Grid<u32>,
+    occupants: Grid<Option<u32>>,
     open: Vec<Tile>,
 }
 
-impl Crowd<'_> {
+impl Shuffler<'_> {
     /// Parts the cells that could trade, as far as the moves allow.
     fn part(&mut self, random: &mut Stream) {
         let mut left = self.tiles.iter().map(|&tile| self.cost(tile, 0)).sum::<i64>() / 2;
@@ -129,8 +129,9 @@ impl Crowd<'_> {
 
     /// The cost of what stands on a tile, with each of its neighbours.
     fn cost(&self, tile: Tile, touch: i64) -> i64 {
-        let Some(cell) = self.cells.get(self.occupants[tile] as usize) else { return 0 };
-        let neighbours = around(&self.occupants, tile).into_iter().filter_map(|other| self.cells.get(other as usize));
+        let cell_at = |tile: Tile| Some(&self.cells[(*self.occupants.get(tile)?)? as usize]);
+        let Some(cell) = cell_at(tile) else { return 0 };
+        let neighbours = tile.neighbours().into_iter().filter_map(cell_at);
         neighbours.map(|other| touch + temptation(cell, other)).sum()
     }
 
@@ -150,7 +151,7 @@ impl Crowd<'_> {
     fn exchange(&mut self, one: Tile, other: Tile) {
         for (tile, cell) in [(one, self.occupants[other]), (other, self.occupants[one])] {
             self.occupants[tile] = cell;
-            if cell != NOBODY {
+            if let Some(cell) = cell {
                 self.tiles[cell as usize] = tile;
             }
         }
