@@ -27,6 +27,7 @@ pub mod cellular;
 pub mod cli;
 pub mod dungeon;
 mod error;
+mod graph;
 pub mod grid;
 pub mod ice;
 pub mod json;

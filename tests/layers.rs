@@ -17,7 +17,7 @@ const LAYERS: &[&[&str]] = &[
     &["store"],
     &["json"],
     &["picture", "search"],
-    &["level"],
+    &["level", "graph"],
     &["tiled"],
     KINDS,
     &["kinds"],

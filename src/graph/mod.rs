@@ -1,0 +1,93 @@
+//! Any turn-based puzzle as states and decisions, and the figures of a good puzzle that follow from them.
+//!
+//! A kind keeps its own packed state and its own fast search for the shortest solution. It describes its game here
+//! for the rest: dead ends, counting solutions, and how hard people will find a level.
+
+mod explore;
+mod paths;
+
+use std::hash::Hash;
+
+use self::explore::Graph;
+use self::paths::{NEVER, Predecessors};
+use crate::search::Figures;
+
+/// The figures that [`measure`] gives.
+pub(crate) const FIGURES: [&str; 5] = ["catches", "challenge", "dead_share", "piece_changes", "solutions"];
+
+/// A start, decisions and a goal. A decision is a push, and not the walk that leads to it: states between which the
+/// player can walk both ways must be equal.
+pub(crate) trait Game {
+    type State: Clone + Eq + Hash;
+
+    fn start(&mut self) -> Self::State;
+
+    fn is_won(&mut self, state: &Self::State) -> bool;
+
+    /// How far the goal looks: the sum, over the pieces, of the tiles to the nearest goal.
+    fn distance(&mut self, state: &Self::State) -> u32;
+
+    /// Adds the decisions of a state that is not won, in a fixed order. It leaves out those that a player sees to be
+    /// lost at a glance, because they put a piece where it can reach no goal even on an empty board. Counting those
+    /// would make every level look full of traps.
+    fn decisions(&mut self, state: &Self::State, found: &mut Vec<Decision<Self::State>>);
+}
+
+pub(crate) struct Decision<State> {
+    pub to: State,
+    /// The tile of the piece that it moves.
+    pub piece: u32,
+    /// The tile on which that piece comes to rest; `u32::MAX` if it leaves the board.
+    pub lands: u32,
+}
+
+pub(crate) struct Measured {
+    /// Those of [`FIGURES`].
+    pub figures: Figures,
+    /// Whether the graph was past the budget, so that the figures are those of the part that was explored.
+    pub is_estimate: bool,
+}
+
+/// Measures a game within a `budget` of states, at about 150 bytes each; `None` if no win was found. `known` may hold
+/// the states of a solution, which ensures one. The same arguments give the same figures on every machine.
+pub(crate) fn measure<G: Game>(game: &mut G, known: &[G::State], budget: usize) -> Option<Measured> {
+    let graph = Graph::of(game, known, budget);
+    let (nodes, is_estimate, predecessors) = (&graph.nodes, !graph.is_whole(), Predecessors::of(&graph));
+    let (to_win, winnable) = predecessors.steps_to(|state| nodes[state].is_won);
+    if to_win[0] == NEVER {
+        return None;
+    }
+    // A state that leads to unexplored ones may yet win, so only those that cannot are dead.
+    let to_hope =
+        is_estimate.then(|| predecessors.steps_to(|state| nodes[state].is_won || !nodes[state].is_expanded).0);
+    let dead = to_hope.as_ref().unwrap_or(&to_win).iter().filter(|&&steps| steps == NEVER).count();
+    let explored = nodes.iter().filter(|node| node.is_expanded).count();
+
+    let onward = winnable.iter().flat_map(|&state| graph.edges_of(state as usize)).map(|edge| edge.to as usize);
+    let judged = onward.filter(|&to| nodes[to].is_expanded);
+    let (traps, decisions) = judged.fold((0, 0), |(traps, all), to| (traps + u32::from(to_win[to] == NEVER), all + 1));
+    let trap_share = f64::from(traps) / f64::from(u32::max(decisions, 1));
+    let runs = f64::from(paths::piece_runs(&graph, &to_win));
+    let figures = Figures::from([
+        ("catches", f64::from(paths::catches(&graph, &to_win))),
+        ("challenge", challenge(trap_share, runs, paths::surprise(&graph, &to_win, &winnable))),
+        ("dead_share", dead as f64 / explored as f64),
+        ("piece_changes", runs),
+        ("solutions", paths::shortest_solutions(&graph, &to_win, &winnable)),
+    ]);
+    Some(Measured { figures, is_estimate })
+}
+
+/// About the percentage of attempts at a Sokoban level that people fail: a least-squares fit to 220 levels.
+///
+/// `trap_share` is the share of decisions, in positions that can still be won, after which none can. It foretells
+/// failure better than the share of dead states, most of which a player never sees. `runs` is how often the solution
+/// must turn to another piece, and `surprise` how much it goes against instinct. More terms fitted no better on
+/// collections that were held out.
+fn challenge(trap_share: f64, runs: f64, surprise: f64) -> f64 {
+    let blend = 59.0 * libm::log1p(trap_share) + 6.7 * libm::log1p(runs) + 3.2 * libm::log1p(surprise);
+    (blend * 1000.0).round() / 1000.0
+}
+
+#[cfg(test)]
+mod tests;
