@@ -4,7 +4,7 @@ use super::Fixture;
 use super::definition::{Definition, Summary};
 use super::fixture_file::FixtureFile;
 use super::judge::{self, Verdict};
-use super::sim::Sim;
+use super::sim::{Engines, Entry, Sim};
 use crate::grid::Tile;
 use crate::level::{Level, LevelFiles, Part, Record, Request};
 use crate::search::Figures;
@@ -16,6 +16,24 @@ pub(super) const KIND: &str = "cellular";
 
 /// The game has a colour for each of the resources A to Z.
 pub(super) const COLOURED_RESOURCES: usize = 26;
+
+/// Past this a tick of the game's C# engine takes longer than the 0.12 s that it has: 50 ms at 56 cells, 205 ms at 87.
+const REAL_TIME_CELLS: usize = 80;
+
+/// Past this the game's log of 65,536 events may forget the first swaps before the circuit has come alive.
+const LOGGED_CELLS: usize = 2000;
+
+/// What a designer should know about a level that is too large for the game.
+pub(super) fn size_warning(level: &Fixture) -> Option<String> {
+    let cells = level.cells.len();
+    let slow = format!("it has {cells} cells, and the game cannot run more than about {REAL_TIME_CELLS} in real time");
+    if cells > LOGGED_CELLS {
+        return Some(format!(
+            "{slow}; past {LOGGED_CELLS} its event log forgets swaps before the win, so the proof may not hold in the game"
+        ));
+    }
+    (cells > REAL_TIME_CELLS).then_some(slow)
+}
 
 /// A level that is ready to be written.
 pub(crate) struct Design<'a> {
@@ -33,26 +51,24 @@ pub(crate) struct Design<'a> {
     pub near_win: Option<f64>,
 }
 
-/// What a level's files do when they are read back and run.
+/// What a level's files do when they are read back and the start is dragged to the solution. That they win on every
+/// engine is for `verify` to say, which sees every level before it ships.
 #[derive(Clone, Debug)]
 pub(crate) struct Proof {
-    /// The start, dragged to the solution.
     pub played: Verdict,
     pub drags: u32,
-    /// When the solution file wins, loaded as it is.
-    pub loaded_won_at: Option<u32>,
     pub start_wins: bool,
 }
 
 impl Proof {
     /// `None` if no drags lead from the start to the solution.
-    pub(super) fn new(start: &Fixture, solution: &Fixture, ticks: u32) -> Option<Proof> {
+    pub(super) fn new(start: &Fixture, solution: &Fixture, engines: Engines, ticks: u32) -> Option<Proof> {
         let layout = start.layout_of(solution).ok()?;
         let drags = start.drag_count(&layout)?;
-        let mut sim = Sim::new(start);
-        let start_wins = sim.run_until_won(ticks).is_some();
-        let played = judge::verdict(&mut sim, start, &layout, judge::entry_after(drags), ticks);
-        Some(Proof { played, drags, loaded_won_at: Sim::new(solution).run_until_won(ticks), start_wins })
+        let mut sim = Sim::bound(start);
+        let start_wins = sim.first_to_win(engines, &start.layout(), Entry::Loaded, ticks).is_some();
+        sim.start_on(engines.lead(), &layout, judge::entry_after(drags));
+        Some(Proof { played: judge::conclude(&mut sim, start, ticks), drags, start_wins })
     }
 }
 
@@ -71,14 +87,21 @@ pub(super) fn figures(start: &Fixture, played: &Verdict, drags: u32) -> Figures 
 impl Design<'_> {
     /// Writes the files, reads them back and runs them. Whether that proof will do is the caller's to say.
     pub fn level(self, request: &Request) -> Result<(Level, Proof)> {
+        let solution = self.start.arranged(self.layout).to_json()?;
+        self.level_with(solution, request)
+    }
+
+    /// As [`Design::level`], with this text of the layout as the solution file.
+    pub fn level_with(self, solution: String, request: &Request) -> Result<(Level, Proof)> {
         let mut warnings = Vec::new();
         let (start_text, start) = self.start_file(&mut warnings)?;
-        let (solution_text, solution) = reread(Part::Solution, self.start.arranged(self.layout).to_json()?)?;
-        let proof = Proof::new(&start, &solution, self.ticks)
+        let (solution_text, solution) = reread(Part::Solution, solution)?;
+        let proof = Proof::new(&start, &solution, Engines::chosen_in(request.options), self.ticks)
             .ok_or_else(|| Error::input("no drags lead from the start to the solution: the board has no empty tile"))?;
         if start.resources.len() > COLOURED_RESOURCES {
             warnings.push(format!("the game draws all resources past the first {COLOURED_RESOURCES} in one grey"));
         }
+        warnings.extend(size_warning(&start));
 
         let mut record = Record::new(KIND, request, self.figures);
         record.near_win = self.near_win;

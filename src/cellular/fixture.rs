@@ -242,6 +242,10 @@ impl Fixture {
         self.contains(tile) && self.rocks.binary_search(&tile).is_err()
     }
 
+    pub(crate) fn has_mycos(&self) -> bool {
+        self.cells.iter().any(Cell::is_myco)
+    }
+
     /// For each tile, the cell that stands on it.
     pub(crate) fn occupants(&self) -> Grid<Option<u32>> {
         let mut occupants = Grid::new(self.width, self.height, None);

@@ -1,7 +1,7 @@
 //! What a layout's run amounts to: whether and when it wins, whether it stays live, and how close a loss came.
 
 use super::Fixture;
-use super::sim::{Entry, Sim, Totals};
+use super::sim::{Engines, Entry, Sim, Totals};
 use crate::grid::Tile;
 use crate::search::Figures;
 
@@ -127,14 +127,22 @@ pub(crate) fn closeness(sim: &Sim, fixture: &Fixture) -> f64 {
     (sum * 990.0).round() / 1000.0
 }
 
-/// Whether a layout, `drags` from the start, wins by `tick` after up to 15 further drags too, and when the start
-/// file is loaded with its positions.
-pub(crate) fn is_robust(sim: &mut Sim, fixture: &Fixture, layout: &[Tile], drags: u32, tick: u32) -> bool {
-    // Only mycos can tell one count of drags from another, though a first drag also empties the slots.
-    let further = if fixture.cells.iter().any(|cell| cell.is_myco()) { FURTHER_DRAGS } else { u32::from(drags == 0) };
-    let mut entries = [Entry::Loaded].into_iter().chain((drags.max(1)..=drags + further).map(Entry::Dragged));
-    entries.all(|entry| {
-        sim.start(layout, entry);
-        sim.run_until_won(tick).is_some()
-    })
+/// Every way in which a player may come to a layout that is `drags` from the start: on returning to a saved game,
+/// which loads the start file with these positions; by the fewest drags; and by up to 15 more.
+pub(crate) fn robust_entries(fixture: &Fixture, drags: u32) -> impl Iterator<Item = Entry> + use<> {
+    // Only mycos can tell one count of drags from another.
+    let further = if fixture.has_mycos() { FURTHER_DRAGS } else { 0 };
+    [Entry::Loaded].into_iter().chain((drags..=drags + further).map(Entry::Dragged))
+}
+
+/// Whether a layout wins by `tick` on every one of the engines, however the player comes to it.
+pub(crate) fn is_robust(
+    sim: &mut Sim,
+    fixture: &Fixture,
+    engines: Engines,
+    layout: &[Tile],
+    drags: u32,
+    tick: u32,
+) -> bool {
+    robust_entries(fixture, drags).all(|entry| sim.first_to_lose(engines, layout, entry, tick).is_none())
 }

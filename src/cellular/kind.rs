@@ -6,7 +6,7 @@ use schemars::{Schema, schema_for};
 
 use super::definition::Definition;
 use super::fixture_file::FixtureFile;
-use super::{Drag, Fixture, files, fingerprint, generate, map, scene, solve, verify};
+use super::{Drag, Fixture, files, fingerprint, generate, map, refresh, scene, solve, verify};
 use crate::level::{Build, Checks, Evidence, Finding, Fingerprint, Kind, LevelFiles, Options, Part, Request};
 use crate::level::{Unidentified, Verbs};
 use crate::scene::{Scene, Terrain};
@@ -76,7 +76,7 @@ impl Kind for Cellular {
     }
 
     fn refresh(&self, files: &LevelFiles, checks: &Checks) -> Result<Option<LevelFiles>> {
-        verify::refresh(files, checks)
+        refresh::refresh(files, checks)
     }
 
     fn renumber(&self, files: &LevelFiles, number: u32) -> Option<LevelFiles> {

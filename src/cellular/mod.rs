@@ -17,6 +17,7 @@ mod map;
 mod outline;
 pub(crate) mod page;
 mod play;
+mod refresh;
 mod scatter;
 mod scene;
 pub mod sim;

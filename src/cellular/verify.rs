@@ -1,61 +1,59 @@
-//! Checking a shipped level, ours or the game's, and bringing the files of one that still wins up to date.
+//! Checking a shipped level, ours or the game's, on each of the game's engines.
 
 use super::definition::{Definition, Summary};
-use super::files::{self, Proof};
+use super::files;
 use super::judge::{self, DEFAULT_TICKS};
 use super::play::Mismatch;
-use super::sim::Sim;
+use super::sim::{Engines, Entry, Runtime, Sim};
 use super::{Fixture, map};
+use crate::grid::Tile;
 use crate::json::{self, Parsed};
-use crate::level::{self, Checks, Code, Finding, LevelFiles, Options, Part, Record, Request};
+use crate::level::{self, Checks, Code, Finding, LevelFiles, Part};
 use crate::search::Figures;
 use crate::text::Source;
 use crate::{Result, limits};
 
 const UPDATE: &str = "`levelsmith verify --update` rewrites it if the level still wins";
 
+const SOLVE: &str = "`levelsmith explain` says why, and `levelsmith solve` finds another solution";
+
 /// A message names this many cells, and counts the rest.
 const NAMED_CELLS: usize = 4;
 
 pub(super) fn verify(files: &LevelFiles, checks: &Checks) -> Vec<Finding> {
-    let mut audit = Audit { files, findings: Vec::new() };
-    let start = audit.read(Part::Start, Fixture::read);
-    let solution = audit.read(Part::Solution, Fixture::read);
-    let definition = audit.read(Part::Definition, read_definition);
+    let mut verifier = Verifier { files, engines: Engines::named(checks.engine.as_deref()), findings: Vec::new() };
+    let start = verifier.read(Part::Start, Fixture::read);
+    let solution = verifier.read(Part::Solution, Fixture::read);
+    let definition = verifier.read(Part::Definition, read_definition);
     let ticks = ticks(checks, definition.as_ref());
 
-    if let Some(start) = &start
-        && let Some(tick) = Sim::new(start).run_until_won(ticks)
-    {
-        audit.add(
-            Code::StartAlreadyWins,
-            Part::Start,
-            format!("it wins at tick {tick} with no move; move a cell away, or let `levelsmith repair` shuffle it"),
-        );
+    if let Some(start) = &start {
+        verifier.start(start, ticks);
     }
     if let Some(solution) = &solution {
-        let mut sim = Sim::new(solution);
+        let mut sim = Sim::entered_on(verifier.engines.lead(), solution, &solution.layout(), Entry::Loaded);
         if sim.run_until_won(ticks).is_none() {
-            let message = format!("loaded as it is, it does not win in {ticks} ticks: {}", lack(&sim, solution));
-            audit.add(Code::LosesAsLoaded, Part::Solution, message);
+            let (on, lack) = (verifier.engines.lead().clause(), lack(&sim, solution));
+            let message = format!("loaded as it is, it does not win{on} in {ticks} ticks: {lack}; {SOLVE}");
+            verifier.add(Code::LosesAsLoaded, Part::Solution, message);
         }
     }
     if let (Some(start), Some(solution)) = (&start, &solution) {
-        audit.play(start, solution, definition.as_ref(), ticks);
+        verifier.play(start, solution, definition.as_ref(), ticks);
     }
     if let Some(definition) = &definition {
         let of_start = start.as_ref().and_then(|start| definition.start_difference(start));
         if let Some(difference) = of_start.or_else(|| definition.solution_difference(solution.as_ref()?)) {
             let message = format!("it does not describe the fixtures: {difference}; {UPDATE}");
-            audit.add(Code::DefinitionStale, Part::Definition, message);
+            verifier.add(Code::DefinitionStale, Part::Definition, message);
         }
     }
-    audit.map(Part::StartMap, start.as_ref());
-    audit.map(Part::SolutionMap, solution.as_ref());
-    audit.findings
+    verifier.map(Part::StartMap, start.as_ref());
+    verifier.map(Part::SolutionMap, solution.as_ref());
+    verifier.findings
 }
 
-fn read_definition(source: &Source) -> Result<Parsed<Definition>> {
+pub(super) fn read_definition(source: &Source) -> Result<Parsed<Definition>> {
     let parsed = json::read::<Definition>(source)?;
     if let Some(record) = &parsed.value.levelsmith {
         level::check_format(record.format_version)?;
@@ -68,7 +66,7 @@ fn recorded_ticks(definition: Option<&Definition>) -> Option<u32> {
     Some(definition?.levelsmith.as_ref()?.figures.get("ticks")? as u32)
 }
 
-fn ticks(checks: &Checks, definition: Option<&Definition>) -> u32 {
+pub(super) fn ticks(checks: &Checks, definition: Option<&Definition>) -> u32 {
     checks.solution_ticks.or(recorded_ticks(definition)).unwrap_or(DEFAULT_TICKS)
 }
 
@@ -76,21 +74,21 @@ fn ticks(checks: &Checks, definition: Option<&Definition>) -> u32 {
 fn lack(sim: &Sim, fixture: &Fixture) -> String {
     let dark = fixture.required_cells.iter().filter(|&&cell| !sim.is_glowing(cell));
     let dark: Vec<String> = dark.map(|&cell| format!("`{}`", fixture.cells[cell].id)).collect();
-    let lack = match dark.len() {
+    match dark.len() {
         _ if fixture.required_cells.is_empty() => "no cell is required".to_string(),
         0 => "all cells glow, but not in one lasting circuit".to_string(),
         1..=NAMED_CELLS => format!("no glow in {}", dark.join(", ")),
         count => format!("no glow in {} and {} more", dark[..NAMED_CELLS].join(", "), count - NAMED_CELLS),
-    };
-    format!("{lack}; `levelsmith explain` says why, and `levelsmith solve` finds another solution")
+    }
 }
 
-struct Audit<'a> {
+struct Verifier<'a> {
     files: &'a LevelFiles,
+    engines: Engines,
     findings: Vec<Finding>,
 }
 
-impl Audit<'_> {
+impl Verifier<'_> {
     fn add(&mut self, code: Code, part: Part, message: impl Into<String>) {
         self.findings.push(self.files.finding(code, part, message));
     }
@@ -107,6 +105,38 @@ impl Audit<'_> {
             self.findings.push(Finding::from_faults(Code::MisspeltKey, &file, &parsed.warnings));
         }
         Some(parsed.value)
+    }
+
+    fn start(&mut self, start: &Fixture, ticks: u32) {
+        let mut sim = Sim::bound(start);
+        if let Some(runtime) = sim.first_to_win(self.engines, &start.layout(), Entry::Loaded, ticks) {
+            let (on, tick) = (runtime.clause(), sim.clock());
+            let message = format!(
+                "it wins{on} at tick {tick} with no move; move a cell away, or let `levelsmith repair` shuffle it"
+            );
+            self.add(Code::StartAlreadyWins, Part::Start, message);
+        }
+        let file = self.files.naming.file(Part::Start);
+        self.findings.extend(files::size_warning(start).map(|why| Finding::warning(Code::TooLargeForGame, file, why)));
+    }
+
+    /// Whether the layout wins on every engine when the player comes to it this way. If not, that is a finding.
+    fn wins(&mut self, sim: &mut Sim, start: &Fixture, layout: &[Tile], entry: Entry, ticks: u32) -> bool {
+        let Some(runtime) = sim.first_to_lose(self.engines, layout, entry, ticks) else { return true };
+        let (on, lack) = (runtime.clause(), lack(sim, start));
+        let (code, when) = match entry {
+            Entry::Dragged(drags) => (Code::LosesAsPlayed, format!("after the {drags} drags that lead to it")),
+            Entry::Loaded if layout == start.layout() => (Code::LosesAsPlayed, "with no drag".to_string()),
+            Entry::Loaded => (Code::LosesAsLoaded, "when the player comes back to a saved game".to_string()),
+        };
+        let loss = format!("{when}, it does not win{on} in {ticks} ticks: {lack}");
+        if runtime != Runtime::Csharp && sim.first_to_lose(Engines::Csharp, layout, entry, ticks).is_none() {
+            let message = format!("{loss}; it wins on the C# engine, and `levelsmith verify --update` can mend it");
+            self.add(Code::LosesOnWeb, Part::Solution, message);
+        } else {
+            self.add(code, Part::Solution, format!("{loss}; {SOLVE}"));
+        }
+        false
     }
 
     fn play(&mut self, start: &Fixture, solution: &Fixture, definition: Option<&Definition>, ticks: u32) {
@@ -126,20 +156,18 @@ impl Audit<'_> {
             return self.add(Code::LosesAsPlayed, Part::Solution, "the board has no empty tile to drag a cell through");
         };
         let entry = judge::entry_after(drags);
-        let mut sim = Sim::new(start);
-        sim.start(&layout, entry);
-        if sim.run_until_won(ticks).is_none() {
-            let lack = lack(&sim, start);
-            let message = format!("after the {drags} drags that lead to it, it does not win in {ticks} ticks: {lack}");
-            return self.add(Code::LosesAsPlayed, Part::Solution, message);
+        let mut sim = Sim::bound(start);
+        if !self.wins(&mut sim, start, &layout, entry, ticks) {
+            return;
+        }
+        // A solution file that loses as loaded has said as much already.
+        if self.findings.iter().all(|finding| finding.code != Code::LosesAsLoaded) {
+            self.wins(&mut sim, start, &layout, Entry::Loaded, ticks);
         }
         // Another tool's figures are not ours to reproduce.
         if let Some(definition @ Definition { levelsmith: Some(record), .. }) = definition {
             let recorded = recorded_ticks(Some(definition)).unwrap_or(ticks);
-            // The run so far serves, unless the win came after a tick at which the verdict looks.
-            if sim.clock() > recorded.min(DEFAULT_TICKS) {
-                sim.start(&layout, entry);
-            }
+            sim.start_on(Engines::chosen_in(&record.options).lead(), &layout, entry);
             let played = judge::conclude(&mut sim, start, recorded);
             let (measured, summary) = (files::figures(start, &played, drags), Summary::new(start, &played, record));
             let changed = |recorded: &Figures, measured: &Figures| {
@@ -160,41 +188,4 @@ impl Audit<'_> {
                 .push(self.files.finding(Code::MapStale, part, message).with_diff(source.text(), &fixture.to_map()));
         }
     }
-}
-
-pub(super) fn refresh(stored: &LevelFiles, checks: &Checks) -> Result<Option<LevelFiles>> {
-    let (start, solution) =
-        (Fixture::read(&stored.source(Part::Start)?)?, Fixture::read(&stored.source(Part::Solution)?)?);
-    let (is_loadable, start, solution) = (start.leniency.is_none(), start.value, solution.value);
-    // A definition that does not parse may hold something worth keeping, so only an absent one is made anew.
-    let definition_source = stored.has(Part::Definition).then(|| stored.source(Part::Definition)).transpose()?;
-    let old = definition_source.as_ref().map(read_definition).transpose()?.map(|parsed| parsed.value);
-
-    let proof = Proof::new(&start, &solution, ticks(checks, old.as_ref()));
-    let Some(proof) = proof.filter(|proof| proof.played.won_at.is_some() && proof.loaded_won_at.is_some()) else {
-        return Ok(None);
-    };
-    let mut definition = old.unwrap_or_default();
-    if definition.level_number == 0 {
-        definition.level_number = stored.naming.number().unwrap_or(1);
-    }
-    let mut record = definition.levelsmith.take().unwrap_or_else(|| {
-        let seed = definition.generation_seed.as_u64().unwrap_or(0);
-        Record::new(files::KIND, &Request::new(&Options::default(), seed), definition.solver_summary.search_figures())
-    });
-    record.near_win = None;
-
-    let mut files = stored.clone();
-    if !is_loadable {
-        files.set(Part::Start, files::normalised(&stored.source(Part::Start)?, &start)?);
-    }
-    if let Some(source) =
-        definition_source.filter(|source| read_definition(source).is_ok_and(|old| old.leniency.is_some()))
-    {
-        files.set(Part::Definition, json::rewrite(&source, &read_definition(&source)?.value, &[])?);
-    }
-    let loadable = files.clone();
-    files::derive_files(&mut files, &mut definition, &mut record, [&start, &solution], &proof);
-    files.set(Part::Definition, json::write(&definition)?);
-    files.written_over(&super::Cellular, &loadable).map(Some)
 }

@@ -31,6 +31,9 @@ pub struct VerifyArgs {
     /// States that proving an ice solution shortest may hold [default: what the definition records]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     max_states: Option<u64>,
+    /// The Cellular engines that a level must win on [default: all]
+    #[arg(long, value_parser = ["csharp", "web", "web-slow", "all"])]
+    engine: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -50,6 +53,7 @@ pub fn run(kinds: &Kinds, args: VerifyArgs) -> Result<Answer> {
     let mut verify = Verify::default();
     verify.checks.solution_ticks = args.solution_ticks;
     verify.checks.max_states = args.max_states;
+    verify.checks.engine = args.engine;
     (verify.update, verify.regenerate, verify.recipe) = (args.update, args.regenerate, args.recipe);
     let bar = output::progress("checks", Some(0));
     let report = verify.run(kinds, &args.paths, &|total| {

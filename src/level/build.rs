@@ -21,12 +21,23 @@ pub struct Request<'a> {
     pub title: Option<&'a str>,
     /// The weighted sum of figures that the level's block is sorted by.
     pub sort: Option<&'a str>,
+    /// The solution file that lies beside a hand-made start. A kind may keep it, or set out from it.
+    pub solution: Option<&'a str>,
 }
 
 impl<'a> Request<'a> {
     /// A request with no number, attachments or watcher.
     pub fn new(options: &'a Options, seed: u64) -> Request<'a> {
-        Request { options, seed, number: None, attachments: false, watcher: None, title: None, sort: None }
+        Request {
+            options,
+            seed,
+            number: None,
+            attachments: false,
+            watcher: None,
+            title: None,
+            sort: None,
+            solution: None,
+        }
     }
 
     /// Whether the sorting or the `require` option names this figure, which must then be recorded however costly.
@@ -64,7 +75,8 @@ impl Level {
 
     /// Why `verify` would fail these files, if it would. No level counts as passed until this has found nothing.
     pub(crate) fn objection(&self, kind: &dyn Kind) -> Option<String> {
-        let findings = kind.verify(&self.files, &Checks::default());
+        let engine = self.record.options.0.get("engine").and_then(|name| Some(name.as_str()?.to_string()));
+        let findings = kind.verify(&self.files, &Checks { engine, ..Checks::default() });
         let finding = findings.into_iter().find(Finding::is_error).or_else(|| self.record.unmet(kind, &self.files))?;
         Some(format!("it would fail `verify` with {}: {}", finding.code, finding.message))
     }

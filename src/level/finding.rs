@@ -47,6 +47,12 @@ pub enum Code {
     MisspeltKey,
     /// The figures miss a requirement that the level was made with.
     RequirementUnmet,
+    /// The solution wins on the game's C# engine, and not on its web engine.
+    LosesOnWeb,
+    /// The game cannot run a level of this size in real time. Always a warning.
+    TooLargeForGame,
+    /// The game will not find the level under this name, or finds none under an earlier number.
+    Misnumbered,
 }
 
 impl fmt::Display for Code {
@@ -89,6 +95,11 @@ impl Finding {
     /// A finding that fails its level.
     pub fn error(code: Code, file: impl Into<String>, message: impl Into<String>) -> Finding {
         Finding { code, severity: Severity::Error, file: file.into(), message: message.into(), line: None, diff: None }
+    }
+
+    /// A finding that does not.
+    pub fn warning(code: Code, file: impl Into<String>, message: impl Into<String>) -> Finding {
+        Finding { severity: Severity::Warning, ..Finding::error(code, file, message) }
     }
 
     pub(crate) fn is_error(&self) -> bool {

@@ -119,4 +119,6 @@ pub struct Checks {
     pub solution_ticks: Option<u32>,
     /// The states that a search may hold to prove a solution shortest.
     pub max_states: Option<u64>,
+    /// For a game with several engines, the one to judge by, in place of all.
+    pub engine: Option<String>,
 }

@@ -133,7 +133,9 @@ impl Batch {
             let opened = text::check_plain_file(&start.path).and_then(|()| kinds.open(&start.path));
             let build = opened.and_then(|(kind, source)| {
                 result.kind = kind.name().to_string();
-                let request = self.request(&options[kind.name()], seed, start.number);
+                let solution = super::hand_made::solution_beside(&start.path);
+                let mut request = self.request(&options[kind.name()], seed, start.number);
+                request.solution = solution.as_deref();
                 pipeline::build(kind, Some(&source), &request, candidates)
             });
             let level = result.note(build);

@@ -64,13 +64,16 @@ pub(super) fn open<'a>(
     });
     match opened {
         Ok((kind, source)) => {
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            let solution = Source::read_found(&path.with_file_name(format!("{stem}{}", Part::Solution.suffix())));
-            let text = |source: Source| source.text().to_string();
-            (Some(kind), HandMade { text: text(source), solution: solution.ok().map(text), unreadable: None })
+            (Some(kind), HandMade { text: source.text().into(), solution: solution_beside(&path), unreadable: None })
         }
         Err(error) => (named, HandMade { unreadable: Some(renamed(&error, &shown(file))), ..HandMade::default() }),
     }
+}
+
+/// The text of the solution file that lies beside a start.
+pub(super) fn solution_beside(start: &Path) -> Option<String> {
+    let name = format!("{}{}", start.file_stem()?.to_string_lossy(), Part::Solution.suffix());
+    Some(Source::read_found(&start.with_file_name(name)).ok()?.text().to_string())
 }
 
 fn renamed(error: &Error, file: &str) -> String {

@@ -153,6 +153,7 @@ impl Job {
             return pipeline::build(kind, None, &request, candidates);
         };
         let start = Source::new(self.file.as_deref().unwrap_or_default(), &hand_made.text);
+        let request = Request { solution: hand_made.solution.as_deref(), ..request };
         let mut build = pipeline::build(kind, Some(&start), &request, candidates)?;
         if !matches!(build.outcome, Outcome::Accepted(_))
             && let Some(level) = hand_made.solution.as_ref().and_then(|known| self.proven(kind, &start, known))

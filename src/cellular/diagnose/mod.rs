@@ -18,26 +18,36 @@ use self::cause::Inquiry;
 use self::ledger::Ledger;
 use self::run::Run;
 use super::play::Mismatch;
-use super::sim::{Entry, Sim};
+use super::sim::{Engines, Entry, Runtime, Sim};
 use super::{Drag, Fixture};
 use crate::{Error, Result, limits};
 
-/// Runs a fixture for `ticks`, with its cells where they stand, and says what goes wrong.
+/// Runs a fixture for `ticks`, with its cells where they stand, and says what goes wrong: on the first of the game's
+/// engines where it loses, else on the C# one.
 ///
 /// `Entry::Dragged(1)` judges it as a player meets it, with empty slots and no hints.
 pub fn explain(fixture: &Fixture, entry: Entry, ticks: u32) -> Result<Diagnosis> {
+    explain_on(Engines::All, fixture, entry, ticks)
+}
+
+pub(crate) fn explain_on(engines: Engines, fixture: &Fixture, entry: Entry, ticks: u32) -> Result<Diagnosis> {
     limits::check("the number of ticks", ticks.into(), limits::TICKS)?;
     if ticks == 0 {
         return Err(Error::options("a run of 0 ticks shows nothing to explain"));
     }
-    let run = Run::new(fixture, Sim::entered(fixture, &fixture.layout(), entry), ticks);
+    let (mut sim, layout) = (Sim::bound(fixture), fixture.layout());
+    let runtime = sim.first_to_lose(engines, &layout, entry, ticks).unwrap_or(engines.lead());
+    sim.start_on(runtime, &layout, entry);
+    let run = Run::new(fixture, sim, ticks);
     let ledger = Ledger::keep(&run);
     let cases = Inquiry::new(&run, &ledger).cases();
-    let notes = notes::all(&run, &ledger, &cases, entry);
+    let mut notes = notes::all(&run, &ledger, &cases);
+    notes.extend(notes::other_runs(&run, entry, runtime, engines));
     Ok(Diagnosis {
         won: run.end.won_at().is_some(),
         won_at_tick: run.end.won_at(),
         ticks,
+        engine: Some(runtime).filter(|&runtime| runtime != Runtime::Csharp),
         as_played: entry != Entry::Loaded,
         starving: cases.into_iter().map(|case| case.report).collect(),
         notes,
@@ -52,10 +62,16 @@ pub fn explain_moves(fixture: &Fixture, drags: &[Drag], ticks: u32) -> Result<Di
 
 /// As [`explain`], for `start` played to the layout of `solution` in the fewest drags, which is how it is verified.
 pub fn explain_solution(start: &Fixture, solution: &Fixture, ticks: u32) -> Result<Diagnosis> {
+    let (played, entry) = played_to(start, solution)?;
+    explain(&played, entry, ticks)
+}
+
+/// The start as it stands after the fewest drags to a solution, and how its run then begins.
+pub(crate) fn played_to(start: &Fixture, solution: &Fixture) -> Result<(Fixture, Entry)> {
     let layout = start.layout_of(solution).map_err(|mismatch| match mismatch {
         Mismatch::Cells(difference) => Error::input(format!("the solution's cells are not the start's: {difference}")),
         Mismatch::DoesNotFit => Error::input("no shift of the solution lies on the start's board, clear of rocks"),
     })?;
     let entry = start.as_played(&layout).ok_or_else(|| Error::input("the start has no empty tile to drag through"))?;
-    explain(&start.arranged(&layout), entry, ticks)
+    Ok((start.arranged(&layout), entry))
 }

@@ -9,10 +9,10 @@ use super::report::{Note, Topic, listed};
 use super::run::{Run, reacts};
 use crate::cellular::Role;
 use crate::cellular::judge::DEFAULT_TICKS;
-use crate::cellular::sim::{Entry, Hop, Sim};
+use crate::cellular::sim::{Engines, Entry, Hop, Runtime, Sim};
 use crate::text::counted;
 
-pub(super) fn all(run: &Run, ledger: &Ledger, cases: &[Case], entry: Entry) -> Vec<Note> {
+pub(super) fn all(run: &Run, ledger: &Ledger, cases: &[Case]) -> Vec<Note> {
     let mut notes = Notes { run, all: Vec::new() };
     let is_lost = run.end.won_at().is_none();
     if is_lost {
@@ -25,7 +25,14 @@ pub(super) fn all(run: &Run, ledger: &Ledger, cases: &[Case], entry: Entry) -> V
         notes.duplicate_producers(ledger, cases);
     }
     notes.idle_mycos();
-    notes.other_entry(entry);
+    notes.all
+}
+
+/// Where the layout fares otherwise than in this run, which began by `entry` on `runtime`.
+pub(super) fn other_runs(run: &Run, entry: Entry, runtime: Runtime, engines: Engines) -> Vec<Note> {
+    let mut notes = Notes { run, all: Vec::new() };
+    notes.other_engine(entry, runtime);
+    notes.other_entry(entry, engines);
     notes.all
 }
 
@@ -207,8 +214,21 @@ impl Notes<'_> {
         }
     }
 
+    fn other_engine(&mut self, entry: Entry, runtime: Runtime) {
+        let (run, fixture) = (self.run, self.run.fixture);
+        if runtime != Runtime::Csharp
+            && run.end.won_at().is_none()
+            && let Some(tick) = Sim::entered(fixture, &fixture.layout(), entry).run_until_won(run.end.clock())
+        {
+            let message = format!(
+                "this layout loses on {runtime}, whose mycos pick differently; on the C# engine it wins at tick {tick}"
+            );
+            self.add(Topic::DependsOnEngine, &[], None, message);
+        }
+    }
+
     /// Only hints and stocked slots, which a reset drops, and mycos' tie-breaks can tell the two ways apart.
-    fn other_entry(&mut self, entry: Entry) {
+    fn other_entry(&mut self, entry: Entry, engines: Engines) {
         let (run, fixture) = (self.run, self.run.fixture);
         if !fixture.cells.iter().any(|cell| cell.is_myco() || cell.slots.iter().any(|slot| slot.quantity > 0)) {
             return;
@@ -217,9 +237,16 @@ impl Notes<'_> {
             Entry::Loaded => (Entry::Dragged(1), "after a drag, which empties the slots and drops the mycos' hints"),
             Entry::Dragged(_) => (Entry::Loaded, "when it is loaded, with the file's quantities and the mycos' hints"),
         };
-        let won_at = Sim::entered(fixture, &fixture.layout(), other).run_until_won(run.end.clock());
-        if won_at.is_some() != run.end.won_at().is_some() {
-            let outcome = won_at.map_or("does not win".into(), |tick| format!("wins at tick {tick}"));
+        let (mut sim, mut won_at) = (Sim::bound(fixture), None);
+        let loser = sim.first_to_fail(engines, &fixture.layout(), other, |sim| {
+            won_at = won_at.max(sim.run_until_won(run.end.clock()));
+            sim.won_at().is_some()
+        });
+        if loser.is_none() != run.end.won_at().is_some() {
+            let outcome = match loser {
+                Some(runtime) => format!("does not win{}", runtime.clause()),
+                None => format!("wins at tick {}", won_at.unwrap_or_default()),
+            };
             self.add(Topic::DependsOnEntry, &[], None, format!("this layout {outcome} {how}"));
         }
     }

@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::cellular::sim::Runtime;
+
 /// All that one run shows to be wrong. A lost run always has a starving cell or a note.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -18,6 +20,9 @@ pub struct Diagnosis {
     pub ticks: u32,
     /// Whether it began with the reset after a drag, and not with loading.
     pub as_played: bool,
+    /// The engine that it ran on, unless that is the C# one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub engine: Option<Runtime>,
     /// In cell order, then slot order.
     pub starving: Vec<Starving>,
     /// What is wrong besides.
@@ -103,6 +108,8 @@ pub enum Topic {
     TooBrief,
     /// It wins as loaded and not as played, or the other way about.
     DependsOnEntry,
+    /// It wins on the C# engine, and not on the web one.
+    DependsOnEngine,
 }
 
 impl fmt::Display for Cause {
@@ -120,6 +127,7 @@ impl fmt::Display for Topic {
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let how = if self.as_played { "as played" } else { "as loaded" };
+        let how = format!("{how}{}", self.engine.unwrap_or_default().clause());
         match self.won_at_tick {
             Some(tick) if self.starving.is_empty() => writeln!(f, "won at tick {tick} {how}, and no cell starves")?,
             Some(tick) => writeln!(f, "won at tick {tick} {how}, but some cells starve later")?,

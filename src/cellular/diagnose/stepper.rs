@@ -1,7 +1,7 @@
 //! A debugger for one fixture: it takes a line of text, and answers with text.
 
 use super::report::listed;
-use crate::cellular::sim::{Entry, Sim, Totals};
+use crate::cellular::sim::{Entry, Runtime, Sim, Totals};
 use crate::cellular::{CellKind, Drag, Fixture, Role};
 use crate::grid::{Direction, Tile};
 use crate::text::counted;
@@ -38,12 +38,17 @@ pub struct Stepper {
     /// The start after the drags, and its run.
     fixture: Fixture,
     entry: Entry,
+    runtime: Runtime,
     sim: Sim,
 }
 
 impl Stepper {
     /// At tick 0, after the drags. `ticks` is how far `run` and `explain` look.
     pub fn new(start: &Fixture, drags: &[Drag], ticks: u32) -> Result<Stepper> {
+        Stepper::on(Runtime::Csharp, start, drags, ticks)
+    }
+
+    pub(crate) fn on(runtime: Runtime, start: &Fixture, drags: &[Drag], ticks: u32) -> Result<Stepper> {
         limits::check("the number of ticks", ticks.into(), limits::TICKS)?;
         let (layout, entry) = Entry::after(start, drags)?;
         Ok(Stepper {
@@ -54,7 +59,8 @@ impl Stepper {
             tokens: start.tokens(),
             fixture: start.arranged(&layout),
             entry,
-            sim: Sim::entered(start, &layout, entry),
+            runtime,
+            sim: Sim::entered_on(runtime, start, &layout, entry),
         })
     }
 
@@ -80,9 +86,9 @@ impl Stepper {
             "run" => bare().map(|()| self.sim.run_until_won(self.ticks)).map(|_| self.status())?,
             "events" | "e" => self.events(count(rest)?)?,
             "score" | "s" => bare().map(|()| self.score())?,
-            "explain" | "why" => {
-                bare().and_then(|()| super::explain(&self.fixture, self.entry, self.ticks))?.to_string()
-            }
+            "explain" | "why" => bare()
+                .and_then(|()| super::explain_on(self.runtime.into(), &self.fixture, self.entry, self.ticks))?
+                .to_string(),
             "drag" | "move" => self.drag(rest)?,
             "reset" => bare().and_then(|()| self.replay(self.drags[..self.given].to_vec()))?,
             "help" | "h" | "?" => HELP.into(),
@@ -115,7 +121,7 @@ impl Stepper {
     fn go_to(&mut self, clock: u64) -> Result<String> {
         limits::check("the tick to go to", clock, limits::TICKS)?;
         if clock < self.clock().into() {
-            self.sim.start(&self.fixture.layout(), self.entry);
+            self.sim.start_on(self.runtime, &self.fixture.layout(), self.entry);
         }
         self.sim.run_to(clock as u32);
         Ok(self.status())
@@ -131,7 +137,7 @@ impl Stepper {
     }
 
     fn replay(&mut self, drags: Vec<Drag>) -> Result<String> {
-        *self = Stepper { given: self.given, ..Stepper::new(&self.start, &drags, self.ticks)? };
+        *self = Stepper { given: self.given, ..Stepper::on(self.runtime, &self.start, &drags, self.ticks)? };
         Ok(self.map())
     }
 
@@ -225,7 +231,7 @@ impl Stepper {
         if self.clock() == 0 {
             return Ok("nothing has happened yet\n".into());
         }
-        let mut sim = Sim::entered(&self.fixture, &self.fixture.layout(), self.entry);
+        let mut sim = Sim::entered_on(self.runtime, &self.fixture, &self.fixture.layout(), self.entry);
         sim.run_to(self.clock().saturating_sub(ticks));
         let mut text = String::new();
         while sim.clock() < self.clock() {

@@ -2,7 +2,7 @@
 
 use super::candidate::Candidate;
 use super::plan::Plan;
-use crate::cellular::judge::{self, ALIVE_BY, DEFAULT_TICKS, FURTHER_DRAGS, LIVE_AFTER, Verdict};
+use crate::cellular::judge::{self, ALIVE_BY, DEFAULT_TICKS, LIVE_AFTER, Verdict};
 use crate::cellular::sim::{Entry, Sim};
 use crate::cellular::{Cell, Fixture};
 use crate::search::Figures;
@@ -54,7 +54,7 @@ impl Exam {
     /// Examines a candidate, and gives its mycos their first picks as hints.
     pub fn take(candidate: &mut Candidate, plan: &Plan) -> Exam {
         let Candidate { start, solution, drags, .. } = candidate;
-        let sim = &mut Sim::entered(start, solution, judge::entry_after(*drags));
+        let sim = &mut Sim::entered_on(plan.engines.lead(), start, solution, judge::entry_after(*drags));
         for (index, cell) in start.cells.iter_mut().enumerate().filter(|(_, cell)| cell.is_myco()) {
             let pick: Vec<usize> = sim.slots(index).map(|slot| slot.resource).collect();
             cell.slots = Cell::myco(String::new(), cell.kind, cell.tile, &pick).slots;
@@ -111,7 +111,7 @@ impl Exam {
             Some(Flaw::NotLive) => format!("wins, but stops reacting by tick {LIVE_AFTER}"),
             Some(Flaw::NotSustained) => format!("wins, but is not alive for the last {} ticks", plan.alive_at_end),
             Some(Flaw::NotRobust) => {
-                "wins, but not after every count of further drags, or not when reloaded".to_string()
+                "wins, but not on every engine, after every count of further drags, and when reloaded".to_string()
             }
             Some(Flaw::MycosNotNeeded) => return "wins without its mycos too".to_string(),
             Some(Flaw::StartWins) => return "wins from its start, with no move".to_string(),
@@ -143,28 +143,36 @@ fn other_flaw(sim: &mut Sim, candidate: &Candidate, deadline: u32, plan: &Plan) 
     sim.rebind(start);
     sim.start(&start.layout(), Entry::Loaded);
     let may_be_joined = sim.edges().len() + 1 >= start.cells.len();
-    if may_be_joined && sim.run_until_won(long_run).is_some() {
+    if may_be_joined && sim.first_to_win(plan.engines, &start.layout(), Entry::Loaded, long_run).is_some() {
         return Some((Flaw::StartWins, Vec::new()));
     }
     if plan.contents.mycos() == 0 {
         return None;
     }
-    let (mut is_robust, mut culprits) = (true, Vec::new());
-    for entry in [Entry::Loaded].into_iter().chain((drags + 1..=drags + FURTHER_DRAGS).map(Entry::Dragged)) {
-        sim.start(solution, entry);
-        let stalled = stalled_cells(sim, start, deadline.min(ALIVE_BY));
-        is_robust &= stalled.is_empty() && sim.run_until_won(deadline).is_some();
-        culprits.extend(stalled);
-    }
-    if !is_robust {
-        culprits.sort_unstable();
-        culprits.dedup();
+    if let Some(culprits) = frail_cells(sim, candidate, deadline, plan) {
         return Some((Flaw::NotRobust, culprits));
     }
     let producers = plan.contents.producers;
     sim.rebind(&start.without_mycos());
     sim.start(&solution[..producers], Entry::Dragged(*drags));
     sim.run_until_won(long_run).map(|_| (Flaw::MycosNotNeeded, vec![producers]))
+}
+
+/// The cells to blame, if the solution fails to win in time on some engine or by some way of coming to it.
+fn frail_cells(sim: &mut Sim, candidate: &Candidate, deadline: u32, plan: &Plan) -> Option<Vec<usize>> {
+    let Candidate { start, solution, drags, .. } = candidate;
+    let (mut is_robust, mut culprits) = (true, Vec::new());
+    for entry in judge::robust_entries(start, *drags) {
+        let failed = sim.first_to_fail(plan.engines, solution, entry, |sim| {
+            let stalled = stalled_cells(sim, start, deadline.min(ALIVE_BY));
+            culprits.extend(&stalled);
+            stalled.is_empty() && sim.run_until_won(deadline).is_some()
+        });
+        is_robust &= failed.is_none();
+    }
+    culprits.sort_unstable();
+    culprits.dedup();
+    (!is_robust).then_some(culprits)
 }
 
 /// Runs on to a tick, and names the cells that keep the circuit from having won or being alive by then.

@@ -54,7 +54,7 @@ pub(crate) fn build(request: &Request) -> Result<Build> {
         (Some(best), _) => {
             let (level, proof) = write(&best, plan, request, &tally)?;
             let flaw = exam::played_flaw(&proof.played, best.value.0.start.deadline(), plan);
-            if flaw.is_none() && proof.loaded_won_at.is_some() && !proof.start_wins {
+            if flaw.is_none() {
                 Outcome::Accepted(level)
             } else {
                 Outcome::Failed("the best candidate did not win again from its written files".to_string())

@@ -5,6 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::cellular::sim::Engines;
+
 /// How a level's number decides what is in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -101,6 +103,10 @@ pub struct Options {
     #[arg(skip)]
     pub max_work: Option<u64>,
 
+    /// The game's engines that the level must win on
+    #[arg(long, value_enum, default_value_t, help_heading = ENGINE)]
+    #[serde(skip_serializing_if = "Engines::is_all")]
+    pub engine: Engines,
     /// What a source adds each time [default: 32]
     #[arg(long, value_name = "N", help_heading = ENGINE)]
     pub source_rate: Option<u32>,

@@ -3,6 +3,7 @@
 use super::candidate::FIGURES;
 use super::{Difficulty, Options, Progression, shape};
 use crate::cellular::fixture::{MOST_SLOTS, SHIPPING_SOURCE_RATE};
+use crate::cellular::sim::Engines;
 use crate::cellular::solve::measure;
 use crate::cellular::{Engine, judge};
 use crate::search::Fitness;
@@ -42,6 +43,7 @@ pub(super) struct Plan {
     pub level: u32,
     pub contents: Contents,
     pub engine: Engine,
+    pub engines: Engines,
     pub source_rate: i32,
     pub source_interval: i32,
     pub ticks: u32,
@@ -88,6 +90,7 @@ impl Plan {
             level,
             contents,
             engine,
+            engines: options.engine,
             source_rate: setting("source-rate", options.source_rate, SHIPPING_SOURCE_RATE)?,
             source_interval: setting("source-interval", options.source_interval, 1)?,
             ticks: ticks(options, engine.duration as u32, alive_at_end)?,

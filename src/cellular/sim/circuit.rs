@@ -41,6 +41,13 @@ impl Circuit {
         }
     }
 
+    /// Whether the required cells touch in one group, without which no run can win.
+    pub fn could_join(&mut self, board: &Board) -> bool {
+        self.groups.join_since(board, NEVER);
+        let group = self.cells.first().map(|&first| self.groups.root(first));
+        self.cells.iter().all(|&cell| Some(self.groups.root(cell)) == group)
+    }
+
     /// If the circuit is alive, the last tick on which it would still be with no more swaps or reactions.
     fn check(&mut self, board: &Board) -> Option<u32> {
         let &first = self.cells.first()?;
@@ -74,9 +81,13 @@ pub(super) struct Groups {
 impl Groups {
     /// Groups the cells afresh, and gives the tick of the oldest swap that it relied on.
     pub fn join(&mut self, board: &Board) -> u32 {
+        self.join_since(board, board.horizon())
+    }
+
+    fn join_since(&mut self, board: &Board, horizon: u32) -> u32 {
         self.parents.clear();
         self.parents.extend(0..board.bodies.len() as u32);
-        let (horizon, mut oldest) = (board.horizon(), u32::MAX);
+        let mut oldest = u32::MAX;
         for edge in board.edges.iter().filter(|edge| edge.last_swap >= horizon) {
             let [a, b] = edge.cells.map(|cell| self.root(cell as usize));
             if a != b {

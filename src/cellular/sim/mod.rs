@@ -11,18 +11,20 @@ mod inspect;
 mod market;
 mod myco;
 mod offer;
+mod runtime;
 mod stock;
 mod trace;
 mod watch;
 
 pub use inspect::{Edge, Swap, Totals};
+pub use runtime::{Engines, Runtime};
 pub use trace::Trace;
 pub(crate) use watch::{Hop, Standing};
 
 use self::board::Board;
 use self::circuit::Circuit;
 use self::market::Market;
-use self::myco::Mycos;
+use self::myco::{Mycos, Picking};
 use super::{Drag, Fixture};
 use crate::Result;
 use crate::grid::Tile;
@@ -62,12 +64,28 @@ impl Sim {
 
     /// The level at tick 0 after these drags, each of which resets it. An error names the first that the game refuses.
     pub fn played(fixture: &Fixture, drags: &[Drag]) -> Result<Sim> {
+        Sim::played_on(Runtime::Csharp, fixture, drags)
+    }
+
+    /// As [`Sim::played`], on any of the game's engines.
+    pub fn played_on(runtime: Runtime, fixture: &Fixture, drags: &[Drag]) -> Result<Sim> {
         let (layout, entry) = Entry::after(fixture, drags)?;
-        Ok(Sim::entered(fixture, &layout, entry))
+        Ok(Sim::entered_on(runtime, fixture, &layout, entry))
     }
 
     /// The level at tick 0 with its cells on `layout`, which is trusted to be legal.
     pub(crate) fn entered(fixture: &Fixture, layout: &[Tile], entry: Entry) -> Sim {
+        Sim::entered_on(Runtime::Csharp, fixture, layout, entry)
+    }
+
+    pub(crate) fn entered_on(runtime: Runtime, fixture: &Fixture, layout: &[Tile], entry: Entry) -> Sim {
+        let mut sim = Sim::bound(fixture);
+        sim.start_on(runtime, layout, entry);
+        sim
+    }
+
+    /// A simulator for this fixture. [`Sim::start`] must come next.
+    pub(crate) fn bound(fixture: &Fixture) -> Sim {
         let mut sim = Sim {
             board: Board::new(),
             market: Market::default(),
@@ -76,7 +94,6 @@ impl Sim {
             rocks: 0,
         };
         sim.rebind(fixture);
-        sim.start(layout, entry);
         sim
     }
 
@@ -89,17 +106,65 @@ impl Sim {
         self.circuit.bind(fixture);
     }
 
-    /// Goes back to tick 0 with the cells on `layout`: distinct tiles, in cell order.
+    /// Goes back to tick 0 on the C# engine, with the cells on `layout`: distinct tiles, in cell order.
     pub(crate) fn start(&mut self, layout: &[Tile], entry: Entry) {
+        self.start_on(Runtime::Csharp, layout, entry);
+    }
+
+    pub(crate) fn start_on(&mut self, runtime: Runtime, layout: &[Tile], entry: Entry) {
         let drags = match entry {
             Entry::Loaded => 0,
             Entry::Dragged(drags) => drags,
         };
         let version = (self.rocks + layout.len() as u32).wrapping_add(drags);
         self.board.start(layout, entry);
-        self.mycos.tune(&mut self.board, entry, version);
+        self.mycos.tune(&mut self.board, entry, Picking { runtime, version });
         self.market.floor.start(&self.board);
         self.circuit.start();
+    }
+
+    /// Starts the layout on each of the engines in turn, and stops at the first where `passes` fails, with that run
+    /// as `passes` left it. A slow web run that would only repeat the web run is left out.
+    pub(crate) fn first_to_fail(
+        &mut self,
+        engines: Engines,
+        layout: &[Tile],
+        entry: Entry,
+        mut passes: impl FnMut(&mut Sim) -> bool,
+    ) -> Option<Runtime> {
+        for &runtime in engines.runs(self.mycos.any()) {
+            self.start_on(runtime, layout, entry);
+            if !passes(self) {
+                return Some(runtime);
+            } else if runtime == Runtime::Web && !self.mycos.second_look_mattered {
+                break;
+            }
+        }
+        None
+    }
+
+    /// The first of the engines on which the layout has not won by `tick`.
+    pub(crate) fn first_to_lose(
+        &mut self,
+        engines: Engines,
+        layout: &[Tile],
+        entry: Entry,
+        tick: u32,
+    ) -> Option<Runtime> {
+        self.first_to_fail(engines, layout, entry, |sim| sim.run_until_won(tick).is_some())
+    }
+
+    /// The first of the engines on which the layout has won by `tick`.
+    pub(crate) fn first_to_win(
+        &mut self,
+        engines: Engines,
+        layout: &[Tile],
+        entry: Entry,
+        tick: u32,
+    ) -> Option<Runtime> {
+        self.first_to_fail(engines, layout, entry, |sim| {
+            !sim.circuit.could_join(&sim.board) || sim.run_until_won(tick).is_none()
+        })
     }
 
     /// Runs one tick. The clock stops for good at `u32::MAX`.

@@ -93,7 +93,7 @@ impl<'a> Annealer<'a> {
             puzzle,
             wiring: Wiring::new(&puzzle.nets, Board::new(puzzle.level)),
             reach: puzzle.reach.clone(),
-            referee: Referee::new(puzzle.level, puzzle.ticks),
+            referee: Referee::new(puzzle.level, puzzle.ticks, puzzle.engines),
             own_work: 0,
             end: 0,
             known: FxHashMap::default(),

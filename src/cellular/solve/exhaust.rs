@@ -68,7 +68,7 @@ fn grown(level: &Fixture, shapes: &BTreeSet<Vec<Tile>>, steps: &[Tile]) -> Optio
 pub(super) fn search(puzzle: &Puzzle, progress: &mut Progress, budget: u64) -> Option<String> {
     let shapes = shapes(puzzle)?;
     let (mut board, mut reach) = (Board::new(puzzle.level), puzzle.reach.clone());
-    let mut referee = Referee::new(puzzle.level, puzzle.ticks);
+    let mut referee = Referee::new(puzzle.level, puzzle.ticks, puzzle.engines);
     let (mut tried, mut is_proof) = (0_u64, true);
     for mut layout in shapes {
         layout.sort_unstable();

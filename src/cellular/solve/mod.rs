@@ -15,6 +15,7 @@
 //! # Ok::<(), levelsmith::Error>(())
 //! ```
 
+mod adopt;
 mod anneal;
 mod board;
 mod estimate;
@@ -31,6 +32,7 @@ mod solution;
 mod steps;
 mod wiring;
 
+pub(crate) use adopt::adopt;
 pub use hint::Hint;
 pub use options::Options;
 pub use repair::{Change, Repair, RepairOptions, RepairStatus, repair};
@@ -39,11 +41,8 @@ pub use solution::{Solution, Status};
 
 use self::referee::Referee;
 use self::search::{Attempts, Progress, Puzzle};
-use super::sim::Sim;
-use super::{Fixture, judge};
-use crate::level::{Build, Outcome, Request};
+use super::{Drag, Fixture};
 use crate::search::{Tally, Watcher};
-use crate::text::Source;
 use crate::{Error, Result};
 
 /// The share of the budget, as a divisor, after which a small level is searched whole. Most are solved long before.
@@ -63,12 +62,12 @@ fn solve_watched(
     watcher: Option<Watcher>,
 ) -> Result<Solution> {
     let budget = options.budget(start)?;
-    let puzzle = Puzzle::new(start, options::ticks(start, options.solution_ticks)?);
+    let puzzle = Puzzle::new(start, options::ticks(start, options.solution_ticks)?, options.engine);
     let (standing, hinted) = (start.layout(), hint.map(|hint| &hint.layout[..]));
     if hinted.is_some_and(|layout| layout.len() != standing.len() || layout.iter().any(|&tile| !start.is_open(tile))) {
         return Err(Error::input("the hint was read for another start"));
     }
-    let mut referee = Referee::new(start, puzzle.ticks);
+    let mut referee = Referee::new(start, puzzle.ticks, puzzle.engines);
     let grade = referee.grade(&standing);
     let mut progress = Progress { layout: standing.clone(), grade, work: 0, tally: Tally::default() };
     let mut proof = proof::obstacle(&puzzle);
@@ -103,16 +102,17 @@ fn conclude(puzzle: &Puzzle, progress: Progress, proof: Option<String>) -> Solut
     };
     let start = puzzle.level;
     let layout = if status == Status::Unsolvable { start.layout() } else { layout };
-    let moves = start.drags_to(&layout).unwrap_or_default();
-    let mut sim = Sim::entered(start, &layout, judge::entry_after(moves.len() as u32));
+    let mut moves = start.drags_to(&layout).unwrap_or_default();
+    let in_place = |cell: &super::Cell| Drag { cell_id: cell.id.clone(), x: cell.tile.x, y: cell.tile.y };
+    moves.extend(start.cells.first().filter(|_| grade.needs_drop).map(in_place));
     Solution {
         status,
         reason,
         moves,
-        won_at_tick: sim.run_until_won(puzzle.ticks),
+        won_at_tick: grade.won_at,
         live: grade.live,
         robust: grade.robust,
-        closeness: judge::closeness(&sim, start),
+        closeness: grade.closeness,
         ticks: puzzle.ticks,
         work,
         measures: None,
@@ -120,26 +120,4 @@ fn conclude(puzzle: &Puzzle, progress: Progress, proof: Option<String>) -> Solut
         grade,
         tally,
     }
-}
-
-/// Solves a hand-made start into a whole level.
-pub(crate) fn adopt(source: &Source, request: &Request) -> Result<Build> {
-    let (start, options) = (Fixture::read(source)?.value, request.options.typed::<Options>()?);
-    let solved = solve_watched(&start, None, &options, request.seed, request.watcher);
-    let solution = solved.map_err(|error| error.in_file(source.name()))?;
-    let reason = solution.reason.as_deref().unwrap_or_default();
-    let outcome = match solution.status {
-        Status::Solved if solution.grade.reloads => Outcome::Accepted(solution.level(source, request)?),
-        Status::Solved => Outcome::Failed("gave up: every solution found loses when its file is loaded".to_string()),
-        Status::Unsolvable => Outcome::Failed(format!("unsolvable: {reason}")),
-        Status::GaveUp => {
-            let lack = format!("gave up: {reason}; the best layout has a closeness of {}", solution.closeness);
-            if options.allow_near_win {
-                Outcome::NearWin(solution.level(source, request)?, lack)
-            } else {
-                Outcome::Failed(lack)
-            }
-        }
-    };
-    Ok(Build::new(outcome, solution.tally))
 }

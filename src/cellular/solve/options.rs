@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cellular::Fixture;
 use crate::cellular::judge::DEFAULT_TICKS;
+use crate::cellular::sim::Engines;
 use crate::{Error, Result, limits};
 
 /// The default budget, in annealing moves: several times what the hardest levels of 50 cells take.
@@ -29,10 +30,14 @@ pub struct Options {
     #[arg(long)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub allow_near_win: bool,
-    /// Measure how hard the level is, which takes several more searches
+    /// Measure how hard the level is, which takes several more searches, each within --max-work
     #[arg(long)]
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub measure: bool,
+    /// The game's engines that a solution must win on
+    #[arg(long, value_enum, default_value_t)]
+    #[serde(skip_serializing_if = "Engines::is_all")]
+    pub engine: Engines,
 }
 
 impl Options {

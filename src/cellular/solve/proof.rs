@@ -1,7 +1,7 @@
 //! Reasons why no drags can win a level, found without trying any.
 //!
-//! Each is about layouts reached by dragging, which empties every slot. The start as it is loaded, with whatever its
-//! file put in the slots, is for the caller to try.
+//! Each is about layouts reached by dragging, which empties every slot. The start where it stands, as it is loaded and
+//! after a cell is dropped on its own tile, is for the caller to try.
 
 use super::Puzzle;
 use super::board::Board;
@@ -19,7 +19,7 @@ pub(super) fn obstacle(puzzle: &Puzzle) -> Option<String> {
         return Some("no cell is required, and a circuit without one is never alive".to_string());
     }
     if level.width as usize * level.height as usize == level.rocks.len() + level.cells.len() {
-        return Some("the board has no empty tile, so no cell can move".to_string());
+        return Some("the board has no empty tile, so no cell can move, and where they stand they lose".to_string());
     }
     // A myco holds stock of whatever it picks, made or not.
     let supply =

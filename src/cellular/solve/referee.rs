@@ -1,8 +1,8 @@
 //! The simulator as a search sees it: which runs a layout must pass, and by how much it fails one.
 
+use crate::cellular::Fixture;
 use crate::cellular::judge::{self, DEFAULT_TICKS, FURTHER_DRAGS, LIVE_AFTER};
-use crate::cellular::sim::{Entry, Sim};
-use crate::cellular::{Cell, Fixture};
+use crate::cellular::sim::{Engines, Entry, Sim};
 use crate::grid::Tile;
 
 /// Ticks between looks at a run that has not won yet.
@@ -11,7 +11,7 @@ const STRIDE: u32 = 8;
 /// A run that has come no closer in this many ticks seldom wins: a myco has had three chances to pick anew.
 const PATIENCE: u32 = 24;
 
-/// One run that a solution should pass.
+/// What a solution should pass. A win must be one on every engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Check {
     /// It wins after the fewest drags and this many more.
@@ -25,21 +25,25 @@ pub(super) enum Check {
 impl Check {
     /// All that a live and robust solution passes, the most important first.
     pub fn all(level: &Fixture) -> Vec<Check> {
-        let further = if level.cells.iter().any(Cell::is_myco) { FURTHER_DRAGS } else { 0 };
+        let further = if level.has_mycos() { FURTHER_DRAGS } else { 0 };
         let mut checks = vec![Check::Played(0), Check::Reloaded, Check::Live];
         checks.extend((1..=further).map(Check::Played));
         checks
     }
 }
 
-/// How good a layout is, by whole runs. A greater one is better.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+/// How good a layout is, by whole runs. A greater score is better.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Grade {
     /// 1 for a win as played.
     pub closeness: f64,
     pub reloads: bool,
     pub live: bool,
     pub robust: bool,
+    /// The tick of the win as played, on the leading engine.
+    pub won_at: Option<u32>,
+    /// Whether it is the start's own layout, and wins only once a cell has been dropped on its own tile.
+    pub needs_drop: bool,
 }
 
 impl Grade {
@@ -51,7 +55,6 @@ impl Grade {
         self.wins() && self.live && self.robust
     }
 
-    /// A number in the same order.
     pub fn score(self) -> f64 {
         self.closeness + f64::from(4 * u8::from(self.reloads) + 2 * u8::from(self.live) + u8::from(self.robust))
     }
@@ -62,6 +65,7 @@ pub(super) struct Referee<'a> {
     level: &'a Fixture,
     sim: Sim,
     ticks: u32,
+    engines: Engines,
     /// Whether to run a stalled layout to the end all the same.
     pub is_patient: bool,
     /// The required cells that let the last failed check down.
@@ -71,8 +75,8 @@ pub(super) struct Referee<'a> {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(level: &'a Fixture, ticks: u32) -> Referee<'a> {
-        Referee { level, sim: Sim::new(level), ticks, is_patient: false, culprits: Vec::new(), work: 0 }
+    pub fn new(level: &'a Fixture, ticks: u32, engines: Engines) -> Referee<'a> {
+        Referee { level, sim: Sim::bound(level), ticks, engines, is_patient: false, culprits: Vec::new(), work: 0 }
     }
 
     /// 0 if a layout that is `drags` from the start passes the check, else about the number of things that are wrong.
@@ -82,78 +86,100 @@ impl<'a> Referee<'a> {
             Check::Live => judge::entry_after(drags),
             Check::Reloaded => Entry::Loaded,
         };
-        self.sim.start(layout, entry);
-        let fault = if check == Check::Live { self.count_idle() } else { self.run_while_hopeful() };
-        self.count_run();
+        let (level, ticks, is_patient) = (self.level, self.ticks, self.is_patient);
+        let (culprits, work, mut fault) = (&mut self.culprits, &mut self.work, 0);
+        if check == Check::Live {
+            self.sim.start_on(self.engines.lead(), layout, entry);
+            *work += run_work(level, DEFAULT_TICKS);
+            return count_idle(&mut self.sim, level, culprits);
+        }
+        self.sim.first_to_fail(self.engines, layout, entry, |sim| {
+            fault = run_while_hopeful(sim, level, ticks, is_patient, culprits);
+            *work += run_work(level, sim.clock());
+            fault == 0
+        });
         fault
     }
 
     /// Judges a layout as `verify` would.
     pub fn grade(&mut self, layout: &[Tile]) -> Grade {
         let Some(drags) = self.level.drag_count(layout) else { return Grade::default() };
-        self.sim.start(layout, judge::entry_after(drags));
-        self.sim.run_until_won(self.ticks);
-        let mut grade = Grade { closeness: judge::closeness(&self.sim, self.level), ..Grade::default() };
-        self.count_run();
+        let needs_drop = drags == 0 && !self.wins(layout, Entry::Loaded);
+        let entry = if needs_drop { Entry::Dragged(0) } else { judge::entry_after(drags) };
+        let won_at = self.won_at(layout, entry);
+        let closeness = judge::closeness(&self.sim, self.level);
+        let mut grade = Grade { closeness, won_at, needs_drop: needs_drop && won_at.is_some(), ..Grade::default() };
         if grade.wins() {
-            grade.live = self.fault(layout, drags, Check::Live) == 0;
-            grade.robust = judge::is_robust(&mut self.sim, self.level, layout, drags, self.ticks);
+            self.sim.start_on(self.engines.lead(), layout, entry);
+            grade.live = judge::runs_live(&mut self.sim, self.level);
+            self.work += run_work(self.level, DEFAULT_TICKS);
+            grade.robust = judge::is_robust(&mut self.sim, self.level, self.engines, layout, drags, self.ticks);
             grade.reloads = grade.robust || self.wins(layout, Entry::Loaded);
         }
         grade
     }
 
-    /// Whether a layout wins within the ticks.
+    /// Whether a layout wins within the ticks on every engine.
     pub fn wins(&mut self, layout: &[Tile], entry: Entry) -> bool {
-        self.sim.start(layout, entry);
-        let won = self.sim.run_until_won(self.ticks).is_some();
-        self.count_run();
-        won
+        self.won_at(layout, entry).is_some()
     }
 
-    fn count_run(&mut self) {
-        /// A tick of so many cells costs about as much as a move, and starting a run as much as so many ticks.
-        const CELLS_A_MOVE: u64 = 4;
-        const START_TICKS: u64 = 4;
-        self.work += 1 + (u64::from(self.sim.clock()) + START_TICKS) * self.level.cells.len() as u64 / CELLS_A_MOVE;
+    /// The tick of the leading engine's win, if all of them win. If not, the simulator is left at the loss.
+    fn won_at(&mut self, layout: &[Tile], entry: Entry) -> Option<u32> {
+        let mut first_win = None;
+        let loser = self.sim.first_to_fail(self.engines, layout, entry, |sim| {
+            let won_at = sim.run_until_won(self.ticks);
+            self.work += run_work(self.level, sim.clock());
+            first_win = first_win.or(won_at);
+            won_at.is_some()
+        });
+        first_win.filter(|_| loser.is_none())
     }
+}
 
-    fn count_idle(&mut self) -> u32 {
-        self.sim.run_to(DEFAULT_TICKS);
-        self.blame(|level, sim, cell| {
-            !level.cells[cell].is_myco() && sim.last_reaction(cell).is_none_or(|tick| tick <= LIVE_AFTER)
-        })
-    }
+/// What a run of so many ticks costs, in annealing moves.
+pub(super) fn run_work(level: &Fixture, ticks: u32) -> u64 {
+    /// A tick of so many cells costs about as much as a move, and starting a run as much as so many ticks.
+    const CELLS_A_MOVE: u64 = 4;
+    const START_TICKS: u64 = 4;
+    1 + (u64::from(ticks) + START_TICKS) * level.cells.len() as u64 / CELLS_A_MOVE
+}
 
-    fn run_while_hopeful(&mut self) -> u32 {
-        let (mut least, mut since) = (u32::MAX, 0);
-        while self.sim.run_until_won(self.ticks.min(self.sim.clock() + STRIDE)).is_none() {
-            let (clock, dark) = (self.sim.clock(), self.blame(|_, sim, cell| !sim.is_glowing(cell)));
-            let missing = dark + self.sim.unfed_count();
-            if missing < least || self.sim.alive_streak() > 0 {
-                (least, since) = (missing, clock);
-            }
-            if clock == self.ticks || (clock - since >= PATIENCE && !self.is_patient) {
-                return if dark > 0 { 1 + dark } else { self.count_splits().max(1) };
-            }
+fn count_idle(sim: &mut Sim, level: &Fixture, culprits: &mut Vec<usize>) -> u32 {
+    sim.run_to(DEFAULT_TICKS);
+    blame(level, culprits, |cell| {
+        !level.cells[cell].is_myco() && sim.last_reaction(cell).is_none_or(|tick| tick <= LIVE_AFTER)
+    })
+}
+
+/// Runs until the win, and gives 0; or until the run stalls, and gives its fault.
+fn run_while_hopeful(sim: &mut Sim, level: &Fixture, ticks: u32, is_patient: bool, culprits: &mut Vec<usize>) -> u32 {
+    let (mut least, mut since) = (u32::MAX, 0);
+    while sim.run_until_won(ticks.min(sim.clock() + STRIDE)).is_none() {
+        let (clock, dark) = (sim.clock(), blame(level, culprits, |cell| !sim.is_glowing(cell)));
+        let missing = dark + sim.unfed_count();
+        if missing < least || sim.alive_streak() > 0 {
+            (least, since) = (missing, clock);
         }
-        0
+        if clock == ticks || (clock - since >= PATIENCE && !is_patient) {
+            return if dark > 0 { 1 + dark } else { count_splits(sim, level).max(1) };
+        }
     }
+    0
+}
 
-    fn blame(&mut self, is_at_fault: impl Fn(&Fixture, &Sim, usize) -> bool) -> u32 {
-        self.culprits.clear();
-        self.culprits
-            .extend(self.level.required_cells.iter().filter(|&&cell| is_at_fault(self.level, &self.sim, cell)));
-        self.culprits.len() as u32
-    }
+fn blame(level: &Fixture, culprits: &mut Vec<usize>, is_at_fault: impl Fn(usize) -> bool) -> u32 {
+    culprits.clear();
+    culprits.extend(level.required_cells.iter().filter(|&&cell| is_at_fault(cell)));
+    culprits.len() as u32
+}
 
-    /// With every cell glowing: the groups beyond the first, and the required resources that never changed hands.
-    fn count_splits(&self) -> u32 {
-        let groups = self.sim.groups();
-        let mut labels: Vec<usize> = self.level.required_cells.iter().map(|&cell| groups[cell]).collect();
-        labels.sort_unstable();
-        labels.dedup();
-        let untraded = self.level.required_resources.iter().filter(|&&id| self.sim.last_traded(id).is_none());
-        (labels.len().saturating_sub(1) + untraded.count()) as u32
-    }
+/// With every cell glowing: the groups beyond the first, and the required resources that never changed hands.
+fn count_splits(sim: &Sim, level: &Fixture) -> u32 {
+    let groups = sim.groups();
+    let mut labels: Vec<usize> = level.required_cells.iter().map(|&cell| groups[cell]).collect();
+    labels.sort_unstable();
+    labels.dedup();
+    let untraded = level.required_resources.iter().filter(|&&id| sim.last_traded(id).is_none());
+    (labels.len().saturating_sub(1) + untraded.count()) as u32
 }

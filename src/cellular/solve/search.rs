@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::anneal::{Annealer, Plan};
 use super::board::Board;
 use super::estimate::Reach;
-use super::referee::{Check, Grade};
+use super::referee::{Check, Grade, run_work};
 use super::sketch::Sketch;
 use super::wiring::Nets;
 use crate::cellular::Fixture;
 use crate::cellular::judge::DEFAULT_TICKS;
+use crate::cellular::sim::Engines;
 use crate::grid::Tile;
 use crate::search::{Figures, Search, Tally, Trial, Tried, Watcher};
 use crate::seed::Stream;
@@ -26,6 +27,7 @@ const POLISHING: u64 = 64;
 pub(super) struct Puzzle<'a> {
     pub level: &'a Fixture,
     pub ticks: u32,
+    pub engines: Engines,
     pub reach: Reach,
     pub nets: Nets,
     pub mycos: Vec<u32>,
@@ -33,11 +35,11 @@ pub(super) struct Puzzle<'a> {
 }
 
 impl<'a> Puzzle<'a> {
-    pub fn new(level: &'a Fixture, ticks: u32) -> Puzzle<'a> {
+    pub fn new(level: &'a Fixture, ticks: u32, engines: Engines) -> Puzzle<'a> {
         let reach = Reach::new(level);
         let nets = Nets::new(&reach.traders, level.resources.len());
         let mycos = (0..).zip(&level.cells).filter(|(_, cell)| cell.is_myco()).map(|(index, _)| index).collect();
-        Puzzle { level, ticks, reach, nets, mycos, sketch: OnceLock::new() }
+        Puzzle { level, ticks, engines, reach, nets, mycos, sketch: OnceLock::new() }
     }
 
     pub fn sketch(&self) -> Option<&Sketch> {
@@ -72,7 +74,7 @@ pub(super) struct Progress {
 impl Progress {
     /// Keeps a layout if it is better than any before.
     pub fn offer(&mut self, layout: Vec<Tile>, grade: Grade) {
-        if grade > self.grade {
+        if grade.score() > self.grade.score() {
             (self.layout, self.grade) = (layout, grade);
         }
     }
@@ -97,12 +99,18 @@ impl Attempts<'_> {
             if progress.grade.reloads && self.puzzle.mycos.is_empty() {
                 end = end.min(progress.work + self.budget / POLISHING + 1);
             }
-            let (first, limit) = (progress.tally.tried, (self.budget - progress.work).div_ceil(WAVE));
+            // An attempt may end in the middle of a run, and is then graded by another.
+            let (left, reserve) = (self.budget - progress.work, 2 * run_work(self.puzzle.level, self.puzzle.ticks));
+            let attempts = WAVE.min(left / (reserve + reserve / 8));
+            if attempts == 0 {
+                break;
+            }
+            let (first, limit) = (progress.tally.tried, left / attempts - reserve);
             let renumbered = |tried: &Tried| {
                 self.watcher.inspect(|watcher| watcher(&Tried { index: first + tried.index, ..*tried }));
             };
             let spent = [const { AtomicU64::new(0) }; WAVE as usize];
-            let wave = Search::new(WAVE).wanted(1).watched(Some(&renumbered)).run_with(
+            let wave = Search::new(attempts).wanted(1).watched(Some(&renumbered)).run_with(
                 || Annealer::new(self.puzzle),
                 |annealer, ticket| {
                     let before = annealer.work();
@@ -144,10 +152,10 @@ impl Attempts<'_> {
     }
 }
 
-/// The work, in annealing moves, that a blind search on one thread does up to its first win as played, or `None` if
-/// that is more than `budget`.
+/// The work, in annealing moves, that a blind search on one thread does up to its first win as played on the C#
+/// engine, or `None` if that is more than `budget`.
 pub(crate) fn effort(level: &Fixture, seed: u64, budget: u64) -> Option<u64> {
-    let puzzle = Puzzle::new(level, DEFAULT_TICKS.max(level.deadline()));
+    let puzzle = Puzzle::new(level, DEFAULT_TICKS.max(level.deadline()), Engines::Csharp);
     if super::proof::obstacle(&puzzle).is_some() {
         return None;
     }

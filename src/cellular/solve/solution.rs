@@ -37,7 +37,7 @@ pub struct Solution {
     pub reason: Option<String>,
     /// The fewest drags from the start to the solution or, on giving up, to the best layout found.
     pub moves: Vec<Drag>,
-    /// The tick on which those drags win.
+    /// The tick on which those drags win on the C# engine, or on the one that was asked for.
     pub won_at_tick: Option<u32>,
     /// Whether every required producer still reacts between ticks 100 and 200.
     pub live: bool,
@@ -69,6 +69,11 @@ impl Solution {
 
     /// The files of the level whose start was read from `source`; a pending near-win unless it is solved.
     pub fn level(&self, source: &Source, request: &Request) -> Result<Level> {
+        self.level_keeping(None, source, request)
+    }
+
+    /// The same, with the text of a solution file that already holds this layout.
+    pub(super) fn level_keeping(&self, solution: Option<&str>, source: &Source, request: &Request) -> Result<Level> {
         let start = Fixture::read(source)?.value;
         let layout =
             start.layout_of(&self.arranged).map_err(|_| source.fault("this is not the start that was solved"))?;
@@ -85,7 +90,10 @@ impl Solution {
             figures,
             near_win: (self.status != Status::Solved).then_some(self.closeness),
         };
-        let (mut level, proof) = design.level(request)?;
+        let (mut level, proof) = match solution {
+            Some(text) => design.level_with(text.to_string(), request)?,
+            None => design.level(request)?,
+        };
         if self.status == Status::Solved {
             level.warnings.extend(flaws(proof.start_wins, self.grade));
         }

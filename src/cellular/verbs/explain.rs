@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::cellular::sim::Entry;
+use crate::cellular::sim::{Engines, Entry};
 use crate::cellular::{Fixture, diagnose};
 use crate::text::Source;
 
@@ -24,17 +24,21 @@ pub(super) struct CellularExplainFlags {
     /// Play this start to the design's layout in the fewest drags, as `verify` does
     #[arg(long, value_name = "FILE")]
     start: Option<PathBuf>,
+    /// The game's engines to run it on; the first on which it loses is explained
+    #[arg(long, value_enum, default_value_t)]
+    engine: Engines,
 }
 
 pub(super) fn run(input: &Input, flags: CellularExplainFlags) -> Result<Report> {
     let fixture = input.warned(Fixture::read(input.source)?);
-    let diagnosis = if let Some(path) = &flags.start {
-        let start = input.warned(Fixture::read(&Source::read(path)?)?);
-        diagnose::explain_solution(&start, &fixture, flags.ticks)?
+    let (fixture, entry) = if let Some(path) = &flags.start {
+        diagnose::played_to(&input.warned(Fixture::read(&Source::read(path)?)?), &fixture)?
     } else if let Some(path) = &flags.moves {
-        diagnose::explain_moves(&fixture, &input.warned(read_moves(&fixture, path)?), flags.ticks)?
+        let (layout, entry) = Entry::after(&fixture, &input.warned(read_moves(&fixture, path)?))?;
+        (fixture.arranged(&layout), entry)
     } else {
-        diagnose::explain(&fixture, if flags.as_loaded { Entry::Loaded } else { Entry::Dragged(1) }, flags.ticks)?
+        (fixture, if flags.as_loaded { Entry::Loaded } else { Entry::Dragged(1) })
     };
+    let diagnosis = diagnose::explain_on(flags.engine, &fixture, entry, flags.ticks)?;
     Report::new(diagnosis.won, &diagnosis, &diagnosis)
 }

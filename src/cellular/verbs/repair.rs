@@ -42,8 +42,11 @@ pub(super) fn run(input: &Input, flags: CellularRepairFlags) -> Result<Report> {
     } else if repair.status == RepairStatus::AlreadyWins && start == *input.source {
         input.note("as a start it wins with no move; the level that --save-dir writes has a shuffled start");
     }
-    let recorded =
-        Options::from_typed(&solve::Options { solution_ticks: options.solution_ticks, ..Default::default() })?;
+    let recorded = Options::from_typed(&solve::Options {
+        solution_ticks: options.solution_ticks,
+        engine: options.engine,
+        ..Default::default()
+    })?;
     let level = (input.saving && repair.wins()).then(|| repair.level(&start, &Request::new(&recorded, options.seed)));
     Ok(Report::new(repair.wins(), &repair, &repair)?.with_level(level.transpose()?))
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use crate::cellular::Fixture;
 use crate::cellular::diagnose::Stepper;
-use crate::cellular::sim::{Sim, Totals, Trace};
+use crate::cellular::sim::{Runtime, Sim, Totals, Trace};
 use crate::cellular::verbs::read_moves;
 use crate::limits;
 use crate::text::Source;
@@ -27,6 +27,9 @@ pub struct SimArgs {
     /// Drags to make first, as [{"cellId", "x", "y"}]; each resets the level, as in the game
     #[arg(long, value_name = "FILE")]
     moves: Option<PathBuf>,
+    /// The game's engine to run it on
+    #[arg(long, value_enum, default_value_t)]
+    engine: Runtime,
     /// Print a CSV row for each tick, and nothing else
     #[arg(long, conflicts_with = "format")]
     trace: bool,
@@ -43,7 +46,7 @@ pub struct SimArgs {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Summary {
+struct RunSummary {
     ticks: u32,
     won: bool,
     won_at_tick: Option<u32>,
@@ -58,16 +61,16 @@ pub fn run(args: SimArgs) -> Result<Answer> {
     let drags = args.moves.as_ref().map(|path| read_moves(&fixture, path)).transpose()?;
     let drags = drags.map(output::warned).unwrap_or_default();
     if args.debug || args.commands.is_some() {
-        return debug::run(Stepper::new(&fixture, &drags, args.ticks)?, args.commands.as_deref());
+        return debug::run(Stepper::on(args.engine, &fixture, &drags, args.ticks)?, args.commands.as_deref());
     }
-    let mut sim = Sim::played(&fixture, &drags)?;
+    let mut sim = Sim::played_on(args.engine, &fixture, &drags)?;
     if args.trace {
         return trace(Trace::new(&fixture, sim).take(args.ticks as usize + 2));
     }
     sim.run_to(args.ticks);
     let (won_at_tick, alive_ticks) = (sim.won_at(), sim.alive_streak());
     let summary =
-        Summary { ticks: args.ticks, won: won_at_tick.is_some(), won_at_tick, totals: sim.totals(), alive_ticks };
+        RunSummary { ticks: args.ticks, won: won_at_tick.is_some(), won_at_tick, totals: sim.totals(), alive_ticks };
     args.format.print(&summary, || describe(&fixture, &sim))?;
     Ok(summary.won.into())
 }

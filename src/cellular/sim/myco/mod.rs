@@ -11,8 +11,8 @@ use arrayvec::ArrayVec;
 use self::pick::Hashes;
 use self::sight::{Shortage, Sight};
 use self::view::{Scales, View};
-use super::Entry;
 use super::board::{Board, NONE};
+use super::{Entry, Runtime};
 use crate::cellular::Fixture;
 use crate::cellular::fixture::MOST_SLOTS;
 
@@ -22,10 +22,18 @@ const PATIENCE: u32 = 6;
 /// Resources to relay, in slot order.
 type Set = ArrayVec<u32, MOST_SLOTS>;
 
+/// What picks depend on, besides the board.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Picking {
+    pub runtime: Runtime,
+    pub version: u32,
+}
+
 #[derive(Clone, Debug, Default)]
 struct Myco {
     cell: usize,
-    hashes: Hashes,
+    /// On the C# engine, and on the web one.
+    hashes: [Hashes; 2],
     hint: Set,
     sight: Sight,
     /// Which signals were empty when it last looked; `None` if slots around it have been replaced since.
@@ -43,7 +51,9 @@ pub(super) struct Mycos {
     all: Vec<Myco>,
     /// For each cell, its place in `all`.
     places: Vec<u32>,
-    version: u32,
+    picking: Picking,
+    /// Whether retuning twice has so far made this run differ from one that retunes once.
+    pub second_look_mattered: bool,
     queue: VecDeque<usize>,
     changed: Vec<usize>,
     scales: Scales,
@@ -62,10 +72,14 @@ impl Mycos {
         let cells = fixture.cells.iter().enumerate().filter(|(_, cell)| cell.is_myco());
         for (place, (myco, (index, cell))) in (0..).zip(self.all.iter_mut().zip(cells)) {
             self.places[index] = place;
-            (myco.cell, myco.hashes) = (index, Hashes::new(&cell.id));
+            (myco.cell, myco.hashes) = (index, Hashes::both(&cell.id));
             myco.hint = cell.slots.iter().map(|slot| slot.resource as u32).collect();
         }
         self.scales.bind(fixture);
+    }
+
+    pub fn any(&self) -> bool {
+        !self.all.is_empty()
     }
 
     /// The cells whose slots the last retuning replaced.
@@ -74,8 +88,8 @@ impl Mycos {
     }
 
     /// Gives every myco its first pick, on a board where all are bare.
-    pub fn tune(&mut self, board: &mut Board, entry: Entry, version: u32) {
-        self.version = version;
+    pub fn tune(&mut self, board: &mut Board, entry: Entry, picking: Picking) {
+        (self.picking, self.second_look_mattered) = (picking, false);
         self.visitors.clear();
         self.visitors.resize(board.bodies.len(), NONE);
         for myco in &mut self.all {
@@ -91,7 +105,7 @@ impl Mycos {
             myco.watch(board);
             if myco.pending_since.is_some_and(|since| board.clock - since >= PATIENCE) {
                 let present: Set = board.resources(myco.cell).iter().copied().collect();
-                myco.saved = View::new(board, myco, &mut self.scales, self.version).improve_on(&present);
+                myco.saved = View::new(board, myco, &mut self.scales, self.picking).improve_on(&present);
                 if myco.saved.is_some() {
                     self.queue.push_back(place);
                 } else {
@@ -102,6 +116,13 @@ impl Mycos {
         }
         if !self.queue.is_empty() {
             self.work_queue(board, false);
+            // The web engine retunes twice. No shortage can ripen in between, so all that the second time does is to
+            // see the new picks a tick sooner.
+            if self.picking.runtime == Runtime::Web {
+                for myco in &mut self.all {
+                    self.second_look_mattered |= myco.watch(board);
+                }
+            }
         }
     }
 
@@ -112,7 +133,7 @@ impl Mycos {
             let myco = &mut self.all[place];
             let pick = myco.saved.take().unwrap_or_else(|| {
                 let hint = if with_hints { &myco.hint[..] } else { &[] };
-                View::new(board, myco, &mut self.scales, self.version).pick(hint)
+                View::new(board, myco, &mut self.scales, self.picking).pick(hint)
             });
             let changed = board.install(myco.cell, &pick);
             (myco.settled, myco.pending_since, myco.seen) = (myco.sight.shortage(board), None, None);
@@ -138,17 +159,21 @@ impl Mycos {
 }
 
 impl Myco {
-    /// Brings the pending shortage up to date. While the same signals are empty there is nothing to do.
-    fn watch(&mut self, board: &Board) {
+    /// Brings the pending shortage up to date, and says whether that changed it. While the same signals are empty
+    /// there is nothing to do.
+    fn watch(&mut self, board: &Board) -> bool {
         let empty = Some(self.sight.empty_signals(board));
         if std::mem::replace(&mut self.seen, empty) == empty {
-            return;
+            return false;
         }
         let shortage = self.sight.shortage(board);
         if shortage == self.settled {
-            self.pending_since = None;
-        } else if self.pending_since.is_none() || shortage != self.pending {
+            return self.pending_since.take().is_some();
+        }
+        let is_new = self.pending_since.is_none() || shortage != self.pending;
+        if is_new {
             (self.pending, self.pending_since) = (shortage, Some(board.clock));
         }
+        is_new
     }
 }

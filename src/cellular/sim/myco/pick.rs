@@ -26,9 +26,14 @@ pub(super) struct Hashes {
 }
 
 impl Hashes {
-    pub fn new(id: &str) -> Hashes {
-        let text = |state: u32, text: &str| feed(state, text.encode_utf16().map(u32::from));
-        let seal = text(2_166_136_261, id);
+    /// Those of the C# engine, which reads text in UTF-16 units, and of the web one, which reads code points.
+    pub fn both(id: &str) -> [Hashes; 2] {
+        const BASIS: u32 = 2_166_136_261;
+        [feed(BASIS, id.encode_utf16().map(u32::from)), feed(BASIS, id.chars().map(u32::from))].map(Hashes::after_id)
+    }
+
+    fn after_id(seal: u32) -> Hashes {
+        let text = |state: u32, text: &str| feed(state, text.bytes().map(u32::from));
         Hashes {
             seal,
             candidate: text(seal, "candidate"),
@@ -40,10 +45,6 @@ impl Hashes {
 
 fn feed(state: u32, words: impl IntoIterator<Item = u32>) -> u32 {
     words.into_iter().fold(state, |state, word| (state ^ word).wrapping_mul(16_777_619))
-}
-
-fn tag(state: u32, resource: u32, a: u64, b: usize, version: u32) -> u32 {
-    feed(state, [resource, a as u32, b as u32, version, 0]) & 0x7fff_ffff
 }
 
 /// The sum of some prospects.
@@ -116,7 +117,7 @@ impl View<'_> {
         let offer = self.best_offer();
         if !hint.is_empty() {
             self.consider(&mut best, self.amended(hint.iter().copied().collect(), offer), 0);
-            if hint.iter().all(|&resource| self.prospect(resource).weight > 0) {
+            if self.is_web || hint.iter().all(|&resource| self.prospect(resource).weight > 0) {
                 return best;
             }
         }
@@ -127,6 +128,15 @@ impl View<'_> {
             self.consider(&mut best, self.amended(kept.into_iter().collect(), offer), 1);
         }
         best
+    }
+
+    fn tag(&self, state: u32, resource: u32, a: u64, b: usize, version: u32) -> u32 {
+        self.feed_version(feed(state, [resource, a as u32, b as u32]), version) & 0x7fff_ffff
+    }
+
+    /// The C# engine's version has 64 bits, so a zero word follows it there.
+    fn feed_version(&self, state: u32, version: u32) -> u32 {
+        if self.is_web { feed(state, [version]) } else { feed(state, [version, 0]) }
     }
 
     fn prospect(&self, resource: u32) -> Prospect {
@@ -150,12 +160,16 @@ impl View<'_> {
         for &resource in self.met {
             let weight = self.prospect(resource).weight;
             if weight > 0 {
-                keep((Reverse(weight / 25), tag(self.hashes.candidate, resource, weight, 0, self.version), resource));
+                keep((
+                    Reverse(weight / 25),
+                    self.tag(self.hashes.candidate, resource, weight, 0, self.version),
+                    resource,
+                ));
             }
         }
         for (position, &resource) in hint.iter().enumerate() {
             if self.prospect(resource).weight == 0 {
-                keep((Reverse(0), tag(self.hashes.hint, resource, 0, position, 0), resource));
+                keep((Reverse(0), self.tag(self.hashes.hint, resource, 0, position, 0), resource));
             }
         }
         ranks.iter().map(|rank| rank.2).collect()
@@ -165,7 +179,7 @@ impl View<'_> {
     fn best_offer(&self) -> Option<u32> {
         let rank = |resource: u32, position: usize| {
             let weight = self.prospect(resource).weight;
-            (weight, Reverse(tag(self.hashes.local_offer, resource, weight, position, self.version)))
+            (weight, Reverse(self.tag(self.hashes.local_offer, resource, weight, position, self.version)))
         };
         let offers = self.offers.iter().copied().enumerate();
         let best = offers.reduce(|best, next| if rank(next.1, next.0) > rank(best.1, 0) { next } else { best });
@@ -189,7 +203,8 @@ impl View<'_> {
         let merit = self.tally(&set).merit();
         if merit >= best.merit {
             let members = (0..).zip(&set).flat_map(|(position, &resource)| [resource, position]);
-            let seal = feed(feed(self.hashes.seal, [merit as u32, self.version, 0]), members) & 0x7fff_ffff;
+            let seal =
+                feed(self.feed_version(feed(self.hashes.seal, [merit as u32]), self.version), members) & 0x7fff_ffff;
             if merit > best.merit || best.tie.is_none_or(|tie| (seal, turn) < tie) {
                 *best = Best { set, merit, tie: Some((seal, turn)) };
             }

@@ -1,7 +1,9 @@
 //! What a myco makes of each resource at one moment: its weight, and what it would add to a set.
 
+use arrayvec::ArrayVec;
+
 use super::pick::Hashes;
-use super::{Myco, Set};
+use super::{Myco, Picking, Set};
 use crate::cellular::fixture::MOST_SLOTS;
 use crate::cellular::sim::board::Board;
 use crate::cellular::{Fixture, Role};
@@ -10,6 +12,12 @@ use crate::cellular::{Fixture, Role};
 /// Neither count passes 48, and no file has the sources to bring a worth near 2^48.
 pub(super) const NEAR: u64 = 1 << 56;
 pub(super) const NEAR_OR_FAR: u64 = 1 << 48;
+
+/// The distinct resources that a myco's partners offer it.
+type LocalOffers = ArrayVec<u32, { 4 * MOST_SLOTS }>;
+
+/// The C# engine heeds only the first so many local offers.
+const CSHARP_OFFERS: usize = 4;
 
 /// The rows of the weight table that one slot and its sources fall under.
 #[derive(Clone, Copy, Debug, Default)]
@@ -109,7 +117,7 @@ impl Scales {
     }
 
     /// Weighs the myco's `nth` partner, and adds to the local offers.
-    fn weigh_partner(&mut self, board: &Board, cell: usize, nth: usize, offers: &mut Set) {
+    fn weigh_partner(&mut self, board: &Board, cell: usize, nth: usize, offers: &mut LocalOffers) {
         for (slot, rows) in board.slots(cell).zip(&self.rows[cell]) {
             let (gives, needs) = (rows.always_gives || slot.quantity > 1, slot.role == Role::Need);
             let prospect = &mut self.prospects[slot.resource];
@@ -124,8 +132,8 @@ impl Scales {
     }
 }
 
-fn add_distinct(set: &mut Set, resource: u32) {
-    if !set.is_full() && !set.contains(&resource) {
+fn add_distinct<const N: usize>(set: &mut ArrayVec<u32, N>, resource: u32) {
+    if !set.contains(&resource) {
         set.push(resource);
     }
 }
@@ -134,8 +142,9 @@ fn add_distinct(set: &mut Set, resource: u32) {
 pub(super) struct View<'a> {
     pub hashes: Hashes,
     pub version: u32,
+    pub is_web: bool,
     pub has_partners: bool,
-    pub offers: Set,
+    pub offers: LocalOffers,
     /// By resource.
     pub prospects: &'a [Prospect],
     /// Every weighted resource, and perhaps others.
@@ -143,14 +152,19 @@ pub(super) struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn new(board: &Board, myco: &Myco, scales: &'a mut Scales, version: u32) -> View<'a> {
+    pub fn new(board: &Board, myco: &Myco, scales: &'a mut Scales, picking: Picking) -> View<'a> {
         scales.weigh_reach(board, myco);
         scales.weigh_signals(board, myco);
-        let (mut offers, mut has_partners) = (Set::new(), false);
+        let (mut offers, mut has_partners) = (LocalOffers::new(), false);
         for (nth, cell) in board.around(myco.cell).filter(|&cell| board.bodies[cell].slots > 0).enumerate() {
             scales.weigh_partner(board, cell, nth, &mut offers);
             has_partners = true;
         }
-        View { hashes: myco.hashes, version, has_partners, offers, prospects: &scales.prospects, met: &scales.met }
+        let (is_web, version) = (picking.runtime.is_web(), picking.version);
+        if !is_web {
+            offers.truncate(CSHARP_OFFERS);
+        }
+        let hashes = myco.hashes[usize::from(is_web)];
+        View { hashes, version, is_web, has_partners, offers, prospects: &scales.prospects, met: &scales.met }
     }
 }

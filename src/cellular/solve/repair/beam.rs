@@ -6,6 +6,7 @@ use super::super::search::Puzzle;
 use super::bench::{Bench, Kind};
 use super::{Draft, NeedChange};
 use crate::cellular::Fixture;
+use crate::cellular::sim::Engines;
 
 /// Designs kept at each depth, and changes of each sort that are judged in full for each.
 const WIDTH: usize = 8;
@@ -21,6 +22,7 @@ pub(super) struct Beam<'a> {
     /// The level, with its cells where the player starts.
     pub level: &'a Fixture,
     pub ticks: u32,
+    pub engines: Engines,
     pub changes_needs: bool,
     /// The work that is left.
     pub budget: u64,
@@ -58,7 +60,7 @@ impl Beam<'_> {
 
     fn on_bench<T>(&mut self, draft: &Draft, job: impl FnOnce(&mut Bench, &Fixture) -> T) -> T {
         let level = draft.level(self.level);
-        let puzzle = Puzzle::new(&level, self.ticks);
+        let puzzle = Puzzle::new(&level, self.ticks, self.engines);
         let mut bench = Bench::new(&puzzle, &draft.layout);
         let result = job(&mut bench, &level);
         self.budget = self.budget.saturating_sub(bench.work());

@@ -34,7 +34,7 @@ impl<'a> Bench<'a> {
         let level = puzzle.level;
         let mut wiring = Wiring::new(&puzzle.nets, Board::new(level));
         wiring.arrange(layout);
-        let mut referee = Referee::new(level, puzzle.ticks);
+        let mut referee = Referee::new(level, puzzle.ticks, puzzle.engines);
         referee.is_patient = true;
         let own_work = 8 * layout.len() as u64 + (level.width * level.height) as u64 / 256;
         Bench { puzzle, wiring, reach: puzzle.reach.clone(), referee, own_work }
@@ -60,7 +60,7 @@ impl<'a> Bench<'a> {
         self.reach.shortfall(self.wiring.board())
     }
 
-    /// 0 if the layout wins both as played and as loaded, which is what `verify` asks of a solution.
+    /// 0 if the layout wins both as played and as loaded on every engine, which is what `verify` asks of a solution.
     pub fn fault(&mut self) -> u32 {
         let layout = self.wiring.board().layout();
         let Some(drags) = self.puzzle.level.drag_count(layout) else { return 1 };

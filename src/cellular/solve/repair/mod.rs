@@ -16,6 +16,7 @@ use super::search::Puzzle;
 use super::{Hint, Options, Status, options, proof};
 use crate::cellular::Fixture;
 use crate::cellular::play::Mismatch;
+use crate::cellular::sim::Engines;
 use crate::grid::Tile;
 use crate::{Error, Result};
 
@@ -38,6 +39,9 @@ pub struct RepairOptions {
     /// The seed of the solver, which is the last resort, and of a shuffled start
     #[arg(long, visible_alias = "level-seed", default_value_t)]
     pub seed: u64,
+    /// The game's engines that the design must win on
+    #[arg(long, value_enum, default_value_t)]
+    pub engine: Engines,
 }
 
 /// One slot of a cell that comes to need another resource.
@@ -94,12 +98,18 @@ pub fn repair(design: &Fixture, start: Option<&Fixture>, options: &RepairOptions
         Mismatch::Cells(difference) => Error::input(format!("the start is not the design's: {difference}")),
         Mismatch::DoesNotFit => Error::input("the design does not fit on the start's board"),
     })?;
-    let solving = Options { solution_ticks: options.solution_ticks, max_work: options.max_work, ..Options::default() };
+    let engines = options.engine;
+    let solving = Options {
+        solution_ticks: options.solution_ticks,
+        max_work: options.max_work,
+        engine: engines,
+        ..Options::default()
+    };
     let (ticks, budget) = (options::ticks(level, options.solution_ticks)?, options.max_work.unwrap_or(MOST_WORK));
     solving.budget(level)?;
-    let report = |draft: &Draft, at_least| Repair::new(level, &layout, draft, ticks, at_least);
+    let report = |draft: &Draft, at_least| Repair::new(level, &layout, draft, ticks, engines, at_least);
 
-    let (puzzle, design) = (Puzzle::new(level, ticks), Draft::new(layout.clone()));
+    let (puzzle, design) = (Puzzle::new(level, ticks, engines), Draft::new(layout.clone()));
     let mut bench = Bench::new(&puzzle, &layout);
     if bench.fault() == 0 {
         return Ok(report(&design, 0));
@@ -112,12 +122,12 @@ pub fn repair(design: &Fixture, start: Option<&Fixture>, options: &RepairOptions
             return Ok(report(&Draft::new(layout), exact.at_least));
         }
         at_least = exact.at_least;
-        best = Beam { level, ticks, changes_needs: false, budget }.search(design.clone(), layout.len());
+        best = Beam { level, ticks, engines, changes_needs: false, budget }.search(design.clone(), layout.len());
     }
     if options.allow_need_changes {
         let to_beat = best.as_ref().map_or(4 * layout.len() + 1, |best| best.changes_from(&layout));
-        let changed =
-            Beam { level, ticks, changes_needs: true, budget }.search(design.clone(), to_beat.saturating_sub(1));
+        let changed = Beam { level, ticks, engines, changes_needs: true, budget }
+            .search(design.clone(), to_beat.saturating_sub(1));
         best = changed.filter(|draft| draft.changes_from(&layout) < to_beat).or(best);
         at_least = 1;
     }

@@ -9,8 +9,8 @@ use super::super::solution::{flaws, title, win_clause};
 use super::Draft;
 use crate::cellular::files::Design;
 use crate::cellular::scatter::scatter;
-use crate::cellular::sim::Sim;
-use crate::cellular::{Drag, Fixture, judge};
+use crate::cellular::sim::{Engines, Entry, Sim};
+use crate::cellular::{Drag, Fixture};
 use crate::grid::Tile;
 use crate::level::{Level, Request};
 use crate::search::Figures;
@@ -104,16 +104,24 @@ pub struct Repair {
     start: Vec<Tile>,
     #[serde(skip)]
     ticks: u32,
+    #[serde(skip)]
+    engines: Engines,
 }
 
 impl Repair {
     /// The report on a draft of the design that `layout` makes of `level`. No repair has under `at_least` changes.
-    pub(super) fn new(level: &Fixture, layout: &[Tile], draft: &Draft, ticks: u32, at_least: usize) -> Repair {
+    pub(super) fn new(
+        level: &Fixture,
+        layout: &[Tile],
+        draft: &Draft,
+        ticks: u32,
+        engines: Engines,
+        at_least: usize,
+    ) -> Repair {
         let (design, changed) = (level.arranged(layout), draft.level(level));
         let repaired = changed.arranged(&draft.layout);
         let changes = changes(&design, &repaired);
-        let grade = Referee::new(&changed, ticks).grade(&draft.layout);
-        let entry = changed.as_played(&draft.layout);
+        let grade = Referee::new(&changed, ticks, engines).grade(&draft.layout);
         let dropped = level.required_resources.iter().filter(|id| !changed.required_resources.contains(id));
         let maps = [&design, &repaired].map(Fixture::to_map);
         Repair {
@@ -123,7 +131,7 @@ impl Repair {
             changes,
             moves: design.drags_to(&draft.layout).unwrap_or_default(),
             no_longer_required: dropped.map(|&id| level.resources[id].clone()).collect(),
-            won_at_tick: entry.and_then(|entry| Sim::entered(&changed, &draft.layout, entry).run_until_won(ticks)),
+            won_at_tick: grade.won_at,
             live: grade.live,
             robust: grade.robust,
             diff: similar::TextDiff::from_lines(&maps[0], &maps[1])
@@ -133,6 +141,7 @@ impl Repair {
             repaired,
             start: level.layout(),
             ticks,
+            engines,
         }
     }
 
@@ -160,8 +169,11 @@ impl Repair {
         let (layout, given) = (self.repaired.layout(), self.repaired.arranged(&self.start));
         let shuffle = |index| scatter(&given, &mut Stream::new(request.seed, "repaired start", index));
         let starts = [given.clone()].into_iter().chain((0..SHUFFLES).map(|index| given.arranged(&shuffle(index))));
-        let start = starts.into_iter().find(|start| is_puzzle(start, &layout, self.ticks)).unwrap_or(given.clone());
-        let grade = Referee::new(&start, self.ticks).grade(&layout);
+        let start = starts
+            .into_iter()
+            .find(|start| is_puzzle(start, &layout, self.ticks, self.engines))
+            .unwrap_or(given.clone());
+        let grade = Referee::new(&start, self.ticks, self.engines).grade(&layout);
         let design = Design {
             start: &start,
             start_source: Some(source),
@@ -178,9 +190,10 @@ impl Repair {
 }
 
 /// Whether a start loses as it stands, and wins when it is played to the layout.
-fn is_puzzle(start: &Fixture, layout: &[Tile], ticks: u32) -> bool {
-    let wins_after = |drags| Sim::entered(start, layout, judge::entry_after(drags)).run_until_won(ticks).is_some();
-    Sim::new(start).run_until_won(ticks).is_none() && start.drag_count(layout).is_some_and(wins_after)
+fn is_puzzle(start: &Fixture, layout: &[Tile], ticks: u32, engines: Engines) -> bool {
+    let mut sim = Sim::bound(start);
+    sim.first_to_win(engines, &start.layout(), Entry::Loaded, ticks).is_none()
+        && start.as_played(layout).is_some_and(|entry| sim.first_to_lose(engines, layout, entry, ticks).is_none())
 }
 
 fn changes(design: &Fixture, repaired: &Fixture) -> Vec<Change> {
