@@ -1,8 +1,12 @@
 //! A verdict as text for people, as JUnit XML, and as GitHub annotations.
 
-use std::fmt;
+use std::{fmt, io};
 
 use quick_xml::escape::escape;
+use quick_xml::events::attributes::Attribute;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::name::QName;
+use quick_xml::{ElementWriter, Writer};
 
 use super::{LevelReport, VerifyReport};
 use crate::level::{Finding, Severity};
@@ -29,6 +33,41 @@ fn describe(level: &LevelReport) -> String {
     level.findings.iter().map(line).collect()
 }
 
+fn attribute<'a>(key: &'a str, text: &str) -> Attribute<'a> {
+    Attribute { key: QName(key), value: escape(printable(text)).replace('\n', "&#10;").into() }
+}
+
+/// Begins an element that counts its tests and their failures.
+fn totalled<'a>(
+    writer: &'a mut Writer<Vec<u8>>,
+    element: &'a str,
+    name: &str,
+    levels: &[&LevelReport],
+) -> ElementWriter<'a, Vec<u8>> {
+    let (tests, failures) = (levels.len().to_string(), levels.iter().filter(|level| !level.ok).count().to_string());
+    let attributes = [("name", name), ("tests", &tests), ("failures", &failures)];
+    writer.create_element(element).with_attributes(attributes.map(|(key, text)| attribute(key, text)))
+}
+
+fn test_case(writer: &mut Writer<Vec<u8>>, level: &LevelReport) -> io::Result<()> {
+    let name = if level.name.is_empty() { &level.folder } else { &level.name };
+    let names = [attribute("name", name), attribute("classname", &level.folder)];
+    let case = writer.create_element("testcase").with_attributes(names);
+    if level.findings.is_empty() {
+        return case.write_empty().map(drop);
+    }
+    let details = |writer: &mut Writer<Vec<u8>>| {
+        let element = match level.findings.iter().find(|finding| finding.severity == Severity::Error) {
+            Some(Finding { code, message, .. }) => writer
+                .create_element("failure")
+                .with_attributes([attribute("type", &code.to_string()), attribute("message", message)]),
+            None => writer.create_element("system-out"),
+        };
+        element.write_text_content(BytesText::from_escaped(escape(describe(level)))).map(drop)
+    };
+    case.write_inner_content(details).map(drop)
+}
+
 impl VerifyReport {
     fn all(&self) -> impl Iterator<Item = &LevelReport> {
         self.folders.iter().chain(&self.levels)
@@ -53,33 +92,20 @@ impl VerifyReport {
 
     /// JUnit XML: a suite for each folder, and a case for each level.
     pub fn junit(&self) -> String {
-        let quoted = |text: &str| escape(printable(text)).replace('\n', "&#10;");
-        let counts = |levels: &[&LevelReport]| {
-            format!(r#"tests="{}" failures="{}""#, levels.len(), levels.iter().filter(|level| !level.ok).count())
-        };
         let mut all: Vec<&LevelReport> = self.all().collect();
         all.sort_by_key(|level| &level.folder);
-        let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-        xml += &format!("<testsuites name=\"levelsmith verify\" {}>\n", counts(&all));
-        for suite in all.chunk_by(|a, b| a.folder == b.folder) {
-            let folder = quoted(&suite[0].folder);
-            xml += &format!("  <testsuite name=\"{folder}\" {} errors=\"0\">\n", counts(suite));
-            for level in suite {
-                let name = quoted(if level.name.is_empty() { &level.folder } else { &level.name });
-                xml += &format!("    <testcase name=\"{name}\" classname=\"{folder}\"");
-                let details = escape(describe(level)).into_owned();
-                xml += &match level.findings.iter().find(|finding| finding.severity == Severity::Error) {
-                    Some(Finding { code, message, .. }) => format!(
-                        ">\n      <failure type=\"{code}\" message=\"{}\">{details}</failure>\n    </testcase>\n",
-                        quoted(message)
-                    ),
-                    None if details.is_empty() => "/>\n".to_string(),
-                    None => format!(">\n      <system-out>{details}</system-out>\n    </testcase>\n"),
-                };
-            }
-            xml += "  </testsuite>\n";
-        }
-        xml + "</testsuites>\n"
+        let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
+        // Writing into memory cannot fail.
+        let _ = writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)));
+        let _ = totalled(&mut writer, "testsuites", "levelsmith verify", &all).write_inner_content(|writer| {
+            all.chunk_by(|a, b| a.folder == b.folder).try_for_each(|suite| {
+                totalled(writer, "testsuite", &suite[0].folder, suite)
+                    .with_attribute(("errors", "0"))
+                    .write_inner_content(|writer| suite.iter().try_for_each(|level| test_case(writer, level)))
+                    .map(drop)
+            })
+        });
+        String::from_utf8(writer.into_inner()).unwrap_or_default() + "\n"
     }
 
     /// GitHub workflow commands, which mark each finding on its file, and a line of totals.
