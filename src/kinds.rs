@@ -1,22 +1,50 @@
 //! The list of kinds, and which kind a file is.
 
 use std::cmp::Reverse;
-use std::path::Path;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 
 use crate::cellular::Cellular;
 use crate::dungeon::{Dungeon, Map};
 use crate::ice::Ice;
-use crate::level::{Evidence, Kind, LevelFiles, Part, Record, Unidentified};
+use crate::level::{Evidence, Kind, LevelFiles, Notice, Part, Record, Unidentified};
 use crate::picture::Picture;
+use crate::scene::Colour;
 use crate::text::{self, Source};
+use crate::tiled::{Access, Edited, NamedTileset};
 use crate::{Error, Result, json, tiled};
 
 /// The kinds that packs and verification know. The default is our three.
-pub struct Kinds(Vec<Box<dyn Kind>>);
+pub struct Kinds {
+    list: Vec<Box<dyn Kind>>,
+    pub(crate) reading: Reading,
+}
+
+type Listener = Box<dyn Fn(Notice) + Send + Sync>;
+
+/// How pictures and Tiled maps are opened.
+#[derive(Default)]
+pub(crate) struct Reading {
+    /// Hears what was assumed or passed over.
+    pub listener: Option<Listener>,
+    pub tileset: Option<NamedTileset>,
+    /// A folder, with no links in its path, outside which a map may use no file.
+    pub within: Option<PathBuf>,
+    /// Whether the level will be written as a new map, which lacks whatever is not part of it.
+    pub is_for_export: bool,
+    wall_colour: Option<Colour>,
+}
+
+impl Reading {
+    pub fn set_wall_colour(&mut self, text: &str) -> Result<()> {
+        self.wall_colour = Some(Map::wall_colour(text)?);
+        Ok(())
+    }
+}
 
 impl Default for Kinds {
     fn default() -> Kinds {
-        Kinds(vec![Box::new(Cellular), Box::new(Ice), Box::new(Dungeon)])
+        Kinds { list: vec![Box::new(Cellular), Box::new(Ice), Box::new(Dungeon)], reading: Reading::default() }
     }
 }
 
@@ -24,13 +52,13 @@ impl Kinds {
     /// Adds a kind. Where its claim to a file is as strong as another's, it gets the file.
     #[must_use]
     pub fn with(mut self, kind: impl Kind + 'static) -> Kinds {
-        self.0.insert(0, Box::new(kind));
+        self.list.insert(0, Box::new(kind));
         self
     }
 
     /// Every kind.
     pub fn iter(&self) -> impl Iterator<Item = &dyn Kind> {
-        self.0.iter().map(Box::as_ref)
+        self.list.iter().map(Box::as_ref)
     }
 
     fn names(&self) -> Vec<&'static str> {
@@ -82,17 +110,51 @@ impl Kinds {
     }
 
     /// Opens a file of any kind, as text that the kind's own readers take. A PNG or a BMP opens as a dungeon, and
-    /// a Tiled map that we exported as the kind that it was.
+    /// a Tiled map that we exported as the kind that it was. A map's tilesets and templates are read relative to it.
     pub fn open(&self, path: &Path) -> Result<(&dyn Kind, Source)> {
-        self.decode(&path.display().to_string(), &text::read_bytes(path)?)
+        self.open_telling(path, &|notice| self.tell(notice))
     }
 
-    /// As [`Kinds::open`], for a file that is in memory.
+    /// As [`Kinds::open`], for a file that may yet be passed over.
+    pub(crate) fn open_quietly(&self, path: &Path) -> Result<(&dyn Kind, Source)> {
+        self.open_telling(path, &|_| ())
+    }
+
+    pub(crate) fn open_telling(&self, path: &Path, tell: &dyn Fn(Notice)) -> Result<(&dyn Kind, Source)> {
+        self.identify(&path.display().to_string(), &text::read_bytes(path)?, Some(path), tell)
+    }
+
+    /// As [`Kinds::open`], for a file that is in memory. A Tiled map can then use no other file.
     pub fn decode(&self, name: &str, bytes: &[u8]) -> Result<(&dyn Kind, Source)> {
+        self.identify(name, bytes, None, &|notice| self.tell(notice))
+    }
+
+    fn tell(&self, notice: Notice) {
+        if let Some(listener) = &self.reading.listener {
+            listener(notice);
+        }
+    }
+
+    pub(crate) fn note(&self, message: impl Display) {
+        self.tell(Notice::Note(&message));
+    }
+
+    pub(crate) fn warn(&self, message: impl Display) {
+        self.tell(Notice::Warning(&message));
+    }
+
+    fn identify(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        path: Option<&Path>,
+        tell: &dyn Fn(Notice),
+    ) -> Result<(&dyn Kind, Source)> {
         if Picture::is_encoded(bytes) {
-            let map = Picture::decode(bytes).and_then(|picture| Map::of_picture(&picture));
-            let start = map.map_err(|error| error.in_file(name))?.to_json()?;
-            return Ok((self.named(Dungeon.name())?, Source::new(name, start)));
+            let (map, notes) =
+                Map::of_picture_file(bytes, self.reading.wall_colour).map_err(|why| why.in_file(name))?;
+            notes.iter().for_each(|note| tell(Notice::Note(&format_args!("{name}: {note}"))));
+            return Ok((self.named(Dungeon.name())?, Source::new(name, map.to_json()?)));
         }
         // No text in a single-byte encoding has a zero, so advice on how to save it would mislead.
         let is_binary = || bytes.contains(&0) && !bytes.starts_with(b"\xff\xfe") && !bytes.starts_with(b"\xfe\xff");
@@ -101,13 +163,36 @@ impl Kinds {
         let file = Unidentified::new(&source);
         let claimant = self.claimant(&file);
         if tiled::is_map(&file) && !claimant.is_some_and(|(kind, _)| file.declares(kind.name())) {
-            let map = tiled::Edited::read(&source)?;
-            let undrawn =
-                self.named(map.kind()).and_then(|kind| Ok((kind, kind.undraw(&map.scene(kind.terrains())?)?)));
-            let (kind, start) = undrawn.map_err(|error| error.in_file(name))?;
-            return Ok((kind, Source::new(name, start)));
+            return self.undraw(&source, path, tell).map_err(|error| error.in_file(name));
         }
         let (kind, _) = claimant.ok_or_else(|| self.unclaimed(&source))?;
         Ok((kind, source))
+    }
+
+    fn undraw(&self, source: &Source, path: Option<&Path>, tell: &dyn Fn(Notice)) -> Result<(&dyn Kind, Source)> {
+        let (name, Reading { tileset, within, is_for_export, .. }) = (source.name(), &self.reading);
+        let access = path.map_or(Access::Nowhere, |_| within.as_deref().map_or(Access::Anywhere, Access::Within));
+        let map = Edited::read(source, path.unwrap_or(Path::new("")), access)?;
+        let kind = match (map.kind(), tileset.as_ref().and_then(|tileset| self.drawn_by(tileset))) {
+            (Err(_), Some(kind)) => {
+                tell(Notice::Note(&format_args!("{name}: by the tileset's types, the kind is {}", kind.name())));
+                kind
+            }
+            (declared, _) => self.named(declared?)?,
+        };
+        let level = map.level(kind, tileset.as_ref())?;
+        level.notes.iter().for_each(|note| tell(Notice::Note(&format_args!("{name}: {note}"))));
+        level.warnings.iter().for_each(|warning| tell(Notice::Warning(&format_args!("{name}: {warning}"))));
+        if *is_for_export && !level.left_out.is_empty() {
+            tell(Notice::Warning(&format_args!("{name}: the export leaves out {}", level.left_out.join("; "))));
+        }
+        Ok((kind, level.start))
+    }
+
+    /// The one kind for which a tileset has the most terrains.
+    fn drawn_by(&self, tileset: &NamedTileset) -> Option<&dyn Kind> {
+        let most = self.iter().map(|kind| tileset.knows(&kind.terrains())).max()?;
+        let mut best = self.iter().filter(|kind| tileset.knows(&kind.terrains()) == most);
+        best.next().filter(|_| best.next().is_none())
     }
 }

@@ -17,6 +17,12 @@ pub const BOARD_SIDE: u64 = 4096;
 /// Tiles on one board. Searches keep several words for each tile, on each thread.
 pub const BOARD_TILES: u64 = 2048 * 2048;
 
+/// Tiles in all the layers of a Tiled map: eight of the largest board, and all that a file can hold unpacked.
+pub(crate) const LAYER_TILES: u64 = 8 * BOARD_TILES;
+
+/// Tilesets in a Tiled map. Each tile is looked for among them, and the largest games have a few dozen.
+pub(crate) const TILESETS: u64 = 1024;
+
 /// Cells in one Cellular level, and resources too. The game's largest level has 87 cells.
 pub const CELLS: u64 = 10_000;
 

@@ -68,6 +68,18 @@ impl Object {
     }
 }
 
+/// A rectangle of tiles that editors show and pictures do not, such as a room.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Region {
+    pub class: String,
+    pub name: String,
+    /// Its top-left tile.
+    pub corner: Tile,
+    pub width: i32,
+    pub height: i32,
+    pub properties: BTreeMap<String, String>,
+}
+
 /// Ground, objects and a route over them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -82,11 +94,20 @@ pub struct Scene {
     pub routes: Vec<Vec<Tile>>,
     /// What belongs to the whole level, and must survive a trip through an editor.
     pub properties: BTreeMap<String, String>,
+    /// Those of one class come together.
+    pub(crate) regions: Vec<Region>,
 }
 
 impl Scene {
     /// Bare ground.
     pub fn new(terrains: Vec<Terrain>, ground: Grid<u8>) -> Scene {
-        Scene { terrains, ground, objects: Vec::new(), routes: Vec::new(), properties: BTreeMap::new() }
+        Scene {
+            terrains,
+            ground,
+            objects: Vec::new(),
+            routes: Vec::new(),
+            regions: Vec::new(),
+            properties: BTreeMap::new(),
+        }
     }
 }

@@ -3,6 +3,8 @@
 mod common;
 #[path = "export/levels.rs"]
 mod levels;
+#[path = "export/saved.rs"]
+mod saved;
 
 use std::process::Command;
 
@@ -49,5 +51,30 @@ fn what_tiled_saves_reads_back() {
             scratch.ok(&format!("render {to} --out back.png"));
             assert!(look_alike(&scratch, "ours.png", "back.png"), "{level} as {to}");
         }
+    }
+}
+
+#[test]
+fn every_saved_map_gives_its_result_after_tiled_saves_it_again() {
+    let scratch = saved::saved();
+    for (map, command, code, said) in saved::MAPS {
+        for (format, to) in [("json", format!("{map}-again.tmj")), ("tmx", format!("{map}-again.tmx"))] {
+            run(&scratch, "tiled", &["--export-map", format, &format!("{map}.tmx"), &to]);
+            scratch.exits(code, &format!("{command} {to}")).says(said);
+        }
+    }
+    saved::assert_aligned(&scratch);
+}
+
+#[test]
+fn rooms_and_a_linked_tileset_survive_tiled() {
+    let scratch = saved::saved();
+    scratch.ok("generate dungeon --generator rooms --width 40 --height 30 --candidates 4 --save-dir a");
+    run(&scratch, "tiled", &["--export-tileset", "json", "tiled-forms/dun.tsx", "tiled-forms/dun.tsj"]);
+    scratch.ok("export a --tileset tiled-forms/dun.tsj --out out");
+    for (from, format, to) in [("out/a.tmx", "json", "saved.tmj"), ("out/a.tmj", "tmx", "saved.tmx")] {
+        run(&scratch, "tiled", &["--export-map", format, from, to]);
+        let (_, start) = levelsmith::Kinds::default().open(&scratch.path(to)).unwrap();
+        assert_eq!(start.text(), scratch.read("a/starting-fixture.json"));
     }
 }

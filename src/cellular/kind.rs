@@ -91,6 +91,10 @@ impl Kind for Cellular {
         scene::undraw(scene)
     }
 
+    fn object_classes(&self) -> &'static [&'static str] {
+        &["cell", "white-myco", "red-myco"]
+    }
+
     fn terrains(&self) -> Vec<Terrain> {
         scene::terrains()
     }

@@ -79,6 +79,25 @@ fn outline(object: &Object) -> Result<Outline> {
     outline.fault().map_or(Ok(outline), |why| Err(refuse(why)))
 }
 
+/// An id for each object. One that was stamped has no name, and a copy has that of its original, so both get a new one.
+fn ids(objects: &[Object], before: &Fixture) -> Vec<String> {
+    let stood: FxHashMap<&str, _> = before.cells.iter().map(|cell| (cell.id.as_str(), cell.tile)).collect();
+    let mut owners: FxHashMap<&str, usize> = FxHashMap::default();
+    for (place, object) in objects.iter().enumerate().filter(|(_, object)| !object.name.trim().is_empty()) {
+        let owner = owners.entry(&object.name).or_insert(place);
+        if stood.get(object.name.as_str()) == Some(&object.tile) {
+            *owner = place;
+        }
+    }
+    let is_free = |id: &String| !owners.contains_key(id.as_str()) && !stood.contains_key(id.as_str());
+    let mut unused = (1u64..).map(|number| format!("cell-{number}")).filter(is_free);
+    let id = |(place, object): (usize, &Object)| match owners.get(object.name.as_str()) {
+        Some(&owner) if owner == place => object.name.clone(),
+        _ => unused.next().unwrap_or_default(),
+    };
+    objects.iter().enumerate().map(id).collect()
+}
+
 /// A cell that only moved keeps all its settings. A new cell or resource is required, and one that is gone is not.
 pub(super) fn undraw(scene: &Scene) -> Result<String> {
     let before = match scene.properties.get(SETTINGS) {
@@ -96,8 +115,8 @@ pub(super) fn undraw(scene: &Scene) -> Result<String> {
     };
     let was_required: BTreeSet<usize> = before.required_cells.iter().copied().collect();
     let (mut cells, mut required_cells) = (Vec::new(), Vec::new());
-    for object in &scene.objects {
-        let outline = outline(object)?;
+    for (object, id) in scene.objects.iter().zip(ids(&scene.objects, &before)) {
+        let outline = outline(&Object { name: id, ..object.clone() })?;
         let old = known.get(outline.id.as_str()).copied();
         if old.is_none_or(|old| was_required.contains(&old)) {
             required_cells.push(cells.len());

@@ -48,7 +48,7 @@ pub fn add_forms(command: Command, kinds: &Kinds) -> Command {
 }
 
 pub fn run(kinds: &Kinds, args: ExportArgs) -> Result<Answer> {
-    let subjects = Subject::all_at(&args.path)?;
+    let subjects = Subject::all_at(kinds, &args.path)?;
     let known = || forms(kinds).filter(|form| form.extensions.len() == 1).map(|form| form.extensions[0]);
     let named = known().find(|end| has_extension(&args.out, end) && !args.out.is_dir());
     let is_asked = |end: &&str| {
@@ -72,7 +72,7 @@ pub fn run(kinds: &Kinds, args: ExportArgs) -> Result<Answer> {
         let path_for =
             |end: &str| if named.is_some() { args.out.clone() } else { args.out.join(subject.file_name(end)) };
         let paths: Vec<(&str, PathBuf)> = extensions.iter().map(|&end| (end, path_for(end))).collect();
-        match subject.with_input(kinds, |kind, input| export(kind, input, &paths, args.overwrite)) {
+        match subject.with_input(kinds, |kind, input| export(kinds, kind, input, &paths, args.overwrite)) {
             Ok(paths) => {
                 written += usize::from(!paths.is_empty());
                 bar.suspend(|| paths.iter().try_for_each(|path| output::print(format_args!("{}\n", path.display()))))?;
@@ -105,11 +105,28 @@ fn holds(forms: &[ExportForm], extension: &str) -> bool {
     forms.iter().any(|form| form.extensions.contains(&extension))
 }
 
+fn tiled_map(kinds: &Kinds, kind: &dyn Kind, input: &Input, folder: &Path) -> Result<Export> {
+    let scene = kind.draw(input.source)?;
+    let Some(tileset) = &kinds.reading.tileset else { return Ok(Export::new(kind.name(), &scene)?) };
+    let (map, bare) = Export::with_tileset(kind.name(), &scene, tileset, folder)?;
+    for class in bare {
+        kinds
+            .warn(format_args!("the tileset has no tile of the type `{class}`, so those objects are plain rectangles"));
+    }
+    Ok(map)
+}
+
 /// Writes one level in each form that can hold it, all into one folder. Returns the paths of those forms.
-fn export(kind: &dyn Kind, input: &Input, paths: &[(&str, PathBuf)], overwrite: bool) -> Result<Vec<PathBuf>> {
+fn export(
+    kinds: &Kinds,
+    kind: &dyn Kind,
+    input: &Input,
+    paths: &[(&str, PathBuf)],
+    overwrite: bool,
+) -> Result<Vec<PathBuf>> {
     let among = |forms| paths.iter().filter(|(end, _)| holds(forms, end)).map(|(end, path)| (*end, path)).collect();
     let (tiled, mut texts): (Vec<(&str, &PathBuf)>, Vec<(&PathBuf, String)>) = (among(TILED_FORMS), Vec::new());
-    let map = (!tiled.is_empty()).then(|| Export::new(kind.name(), &kind.draw(input.source)?)).transpose()?;
+    let map = tiled.first().map(|(_, path)| tiled_map(kinds, kind, input, store::folder_of(path))).transpose()?;
     for (map, (end, path)) in map.iter().cycle().zip(tiled) {
         texts.push((path, if end == "tmx" { map.tmx() } else { map.tmj()? }));
     }
@@ -124,7 +141,9 @@ fn export(kind: &dyn Kind, input: &Input, paths: &[(&str, PathBuf)], overwrite: 
     let Some((first, _)) = texts.first() else { return Ok(Vec::new()) };
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut files: Vec<(String, &[u8])> = texts.iter().map(|(path, text)| (name(path), text.as_bytes())).collect();
-    files.extend(map.as_ref().map(|map| (map.image_name().to_string(), map.image())));
+    files.extend(
+        map.iter().filter(|map| !map.image().is_empty()).map(|map| (map.image_name().to_string(), map.image())),
+    );
     store::write_all(store::folder_of(first), &files, overwrite)?;
     Ok(texts.iter().map(|&(path, _)| path.clone()).collect())
 }

@@ -11,6 +11,7 @@ mod legacy;
 mod merge;
 mod output;
 mod pack;
+mod reading;
 mod render;
 mod review;
 mod schema;
@@ -82,7 +83,7 @@ enum Command {
 
 /// The commands, with the flags that these kinds bring to them.
 fn command(kinds: &Kinds) -> clap::Command {
-    Cli::command().mut_subcommands(|command| {
+    Cli::command().mut_subcommands(reading::add_flags).mut_subcommands(|command| {
         let verb = match command.get_name() {
             "generate" => return generate::add_kinds(command, kinds),
             "render" => return render::flags(kinds).add_to(command),
@@ -118,11 +119,12 @@ pub fn main(kinds: Kinds) -> ExitCode {
     }
 }
 
-fn run(kinds: Kinds, all: &ArgMatches) -> Result<Answer> {
-    let (cli, (_, given)) = (Cli::from_arg_matches(all)?, all.subcommand().context("name a command")?);
+fn run(mut kinds: Kinds, all: &ArgMatches) -> Result<Answer> {
+    let (cli, (name, given)) = (Cli::from_arg_matches(all)?, all.subcommand().context("name a command")?);
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build_global()?;
     }
+    reading::configure(&mut kinds, name, given)?;
     match cli.command {
         Command::Generate => generate::run(&kinds, given),
         Command::Pack(args) => pack::run(&kinds, *args),

@@ -36,7 +36,8 @@ impl FolderArgs {
 }
 
 pub fn run(kinds: &Kinds, folder: &Path, common: &RunArgs, flags: &FolderArgs, given: &ArgMatches) -> Result<Answer> {
-    let (mut starts, passed_over) = pack::find_starts(folder)?;
+    let (mut starts, passed_over) = pack::starts_in(kinds, folder)?;
+    passed_over.tell(kinds);
     ensure!(!starts.is_empty(), "{}: no start is in this folder", folder.display());
     let (first, last) = (flags.from_level.unwrap_or(0), flags.to_level.unwrap_or(u32::MAX));
     let found = starts.len();
@@ -46,9 +47,6 @@ pub fn run(kinds: &Kinds, folder: &Path, common: &RunArgs, flags: &FolderArgs, g
         "{}: none of its {found} starts is within --from-level and --to-level",
         folder.display()
     );
-    if !passed_over.is_empty() && starts.len() == found {
-        output::note(format_args!("passed over, as not named like level-001.json: {}", passed_over.join(", ")));
-    }
     let mut batch = Batch::default();
     batch.save_dir.clone_from(&common.save_dir);
     batch.ship_dir.clone_from(&flags.ship_dir);

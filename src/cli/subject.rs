@@ -24,18 +24,17 @@ pub struct Subject {
 
 impl Subject {
     /// One subject for a file; for a folder, one for each level in and below it, or else for each start in it.
-    pub fn all_at(path: &Path) -> Result<Vec<Subject>> {
+    pub fn all_at(kinds: &Kinds, path: &Path) -> Result<Vec<Subject>> {
         if !path.is_dir() {
             return Ok(vec![Subject::of_file(path)]);
         }
         let levels = pack::find(path)?;
         let subjects: Vec<Subject> = if levels.is_empty() {
-            pack::find_starts(path)?
-                .0
-                .iter()
-                .map(|start| Subject { is_found: true, ..Subject::of_file(&start.path) })
-                .collect()
+            let (starts, passed_over) = pack::starts_in(kinds, path)?;
+            passed_over.tell(kinds);
+            starts.iter().map(|start| Subject { is_found: true, ..Subject::of_file(&start.path) }).collect()
         } else {
+            pack::beside_levels(path)?.tell(kinds);
             levels.into_iter().map(|level| Subject::of_level(level, path)).collect()
         };
         if subjects.is_empty() {

@@ -41,7 +41,7 @@ const NAMED: [(&str, Colour); 10] = [
     ("magenta", [255, 0, 255]),
 ];
 
-fn parse(text: &str) -> Result<Colour, String> {
+pub(super) fn parse(text: &str) -> Result<Colour, String> {
     let word = text.trim().to_ascii_lowercase();
     let named = NAMED.iter().find(|(name, _)| *name == word).map(|&(_, colour)| colour);
     let decimal = || word.split(',').map(|part| part.trim().parse().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok();

@@ -2,7 +2,7 @@
 
 use super::colours::{Colours, hex};
 use super::map::Ends;
-use super::{Corridor, Map, Room, Steps, files};
+use super::{Map, Room, Steps, files};
 use crate::grid::{Grid, Tile};
 use crate::scene::{Colour, Object, Scene, Shape, Terrain};
 use crate::{Error, Result};
@@ -37,12 +37,7 @@ impl Map {
         scene.routes.extend((!walk.is_empty()).then(|| walk.to_vec()));
         scene.properties.insert("backgroundColor".to_string(), hex(self.colours.background));
         scene.properties.insert("foregroundColor".to_string(), hex(self.colours.foreground));
-        if !self.rooms.is_empty() {
-            scene.properties.insert("rooms".to_string(), serde_json::to_string(&self.rooms).unwrap_or_default());
-            scene
-                .properties
-                .insert("corridors".to_string(), serde_json::to_string(&self.corridors).unwrap_or_default());
-        }
+        scene.regions = super::regions::of(self);
         scene
     }
 
@@ -103,11 +98,7 @@ impl Map {
         map.colours =
             map.colours.with(property("backgroundColor"), property("foregroundColor")).map_err(Error::input)?;
 
-        let unreadable =
-            |why: serde_json::Error| Error::input(format!("the property `rooms` or `corridors` is damaged: {why}"));
-        map.rooms = serde_json::from_str::<Vec<Room>>(property("rooms").unwrap_or("[]")).map_err(unreadable)?;
-        map.corridors =
-            serde_json::from_str::<Vec<Corridor>>(property("corridors").unwrap_or("[]")).map_err(unreadable)?;
+        (map.rooms, map.corridors) = super::regions::read(scene)?;
         // Once the map has been cut through a room, the record is of another map.
         if files::misplaced(&map).next().is_some() {
             (map.rooms, map.corridors) = Default::default();

@@ -30,6 +30,7 @@ mod kind;
 mod map;
 mod options;
 mod page;
+mod regions;
 mod spread;
 mod survey;
 mod verbs;

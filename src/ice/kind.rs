@@ -111,6 +111,10 @@ impl Kind for Ice {
         scene::undraw(scene)?.start_json()
     }
 
+    fn object_classes(&self) -> &'static [&'static str] {
+        &["block", "player"]
+    }
+
     fn terrains(&self) -> Vec<Terrain> {
         scene::terrains()
     }

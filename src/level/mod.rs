@@ -105,6 +105,12 @@ pub trait Kind: Send + Sync {
         Vec::new()
     }
 
+    /// The classes of object that it reads back from an editor, so that a game's own can be passed over. If it names
+    /// none, [`Kind::undraw`] gets them all.
+    fn object_classes(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The JSON Schemas of its files, by name.
     fn file_schemas(&self) -> Vec<(&'static str, schemars::Schema)> {
         Vec::new()

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::MANIFEST;
 use super::hand_made::is_companion;
+use super::sift::{self, PassedOver};
+use super::{MANIFEST, SUMMARY};
 use crate::level::{LevelFiles, Naming, Part};
-use crate::{Error, Result, limits, store, text};
+use crate::{Error, Kinds, Result, limits, store, text};
 
 /// What follows a level's name in the name of its approval.
 const APPROVAL_SUFFIX: &str = "-approval.json";
@@ -167,15 +168,37 @@ pub struct Start {
     pub path: PathBuf,
 }
 
-/// The starts in one folder, in order, and the files that look like starts but were passed over.
+/// The starts in one folder, in order, and the files that were passed over.
 ///
 /// Those named as in a pack keep their numbers. Only if there are none, the other JSON, text, XML, Tiled and picture
-/// files are numbered from 1 by name, less the solutions and definitions that lie beside a start.
+/// files are numbered from 1 by name, less the solutions and definitions that lie beside a start, what Tiled maps use,
+/// and further forms of one level.
 pub fn find_starts(folder: &Path) -> Result<(Vec<Start>, Vec<String>)> {
-    let (mut numbered, mut others) = (BTreeMap::new(), Vec::new());
+    starts_in(&Kinds::default(), folder).map(|(starts, passed_over)| (starts, passed_over.files()))
+}
+
+/// Whether a file is one that we write beside levels, or a recipe.
+fn is_record(file: &str) -> bool {
+    file.starts_with("manifest") || [SUMMARY, "results.txt"].contains(&file) || file.ends_with(".toml")
+}
+
+/// The files in a folder of saved or shipped levels that may be levels too.
+pub(crate) fn beside_levels(folder: &Path) -> Result<PassedOver> {
+    let (files, mut passed_over) = (list(folder)?.0, PassedOver::default());
+    // The other files of a saved level are its attachments.
+    if !files.iter().any(|file| file == Part::Definition.saved_name()) {
+        let loose = files.iter().filter(|file| classify(file).is_none() && !is_record(file)).map(Path::new);
+        loose.filter(|file| sift::is_level_form(file)).for_each(|file| passed_over.add(UNNUMBERED, file));
+    }
+    Ok(passed_over)
+}
+
+const UNNUMBERED: &str = "not named like level-001.json";
+
+/// As [`find_starts`], for these kinds.
+pub(crate) fn starts_in(kinds: &Kinds, folder: &Path) -> Result<(Vec<Start>, PassedOver)> {
+    let (mut numbered, mut others, mut passed_over) = (BTreeMap::new(), Vec::new(), PassedOver::default());
     for file in list(folder)?.0 {
-        let readable =
-            ["json", "txt", "xml", "tmj", "png", "bmp"].iter().any(|end| text::has_extension(Path::new(&file), end));
         match classify(&file).map(|(naming, part)| (naming.number(), part)) {
             Some((Some(number), Some(Part::Start))) => {
                 let earlier = numbered.insert(number, file.clone());
@@ -186,16 +209,21 @@ pub fn find_starts(folder: &Path) -> Result<(Vec<Start>, Vec<String>)> {
             }
             Some((Some(number), Some(Part::StartMap))) => drop(numbered.entry(number).or_insert(file)),
             Some((None, Some(Part::Start))) => others.push(file),
-            None if is_companion(&folder.join(&file)) => {}
-            None if readable && !file.starts_with("manifest") && file != "results.txt" => others.push(file),
+            None if is_record(&file) || is_companion(&folder.join(&file)) => {}
+            None if sift::is_level_form(Path::new(&file)) => others.push(file),
+            None => passed_over.add("in no format that holds a level", Path::new(&file)),
             _ => {}
         }
     }
+    let mut numbered: BTreeMap<u32, PathBuf> = numbered.into_iter().map(|(at, file)| (at, folder.join(file))).collect();
+    others.sort_by_cached_key(|file| natural_key(file));
     if numbered.is_empty() {
-        others.sort_by_cached_key(|file| natural_key(file));
-        numbered.extend((1..).zip(others.drain(..)));
+        let paths = others.iter().map(|file| folder.join(file)).collect();
+        numbered.extend((1..).zip(sift::levels(kinds, paths, &mut passed_over)));
+    } else {
+        others.iter().for_each(|file| passed_over.add(UNNUMBERED, Path::new(file)));
     }
     let last = numbered.keys().next_back().copied().unwrap_or(0);
     limits::check("the last level's number", last.into(), limits::LEVEL_NUMBER)?;
-    Ok((numbered.into_iter().map(|(number, file)| Start { number, path: folder.join(file) }).collect(), others))
+    Ok((numbered.into_iter().map(|(number, path)| Start { number, path }).collect(), passed_over))
 }

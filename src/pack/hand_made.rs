@@ -4,12 +4,13 @@ use std::path::Path;
 
 use super::job::HandMade;
 use super::natural_key;
-use crate::level::{Kind, Part};
+use super::sift::{self, PassedOver};
+use crate::level::{Kind, Part, Unidentified};
 use crate::text::Source;
 use crate::{Error, Kinds};
 
-/// The files that a path or a glob names, in natural order, each from `folder` with `/` between its names.
-pub(super) fn matching(folder: &Path, pattern: &str) -> Result<Vec<String>, String> {
+/// The levels that a path or a glob names, in natural order, each from `folder` with `/` between its names.
+pub(super) fn matching(kinds: &Kinds, folder: &Path, pattern: &str) -> Result<Vec<String>, String> {
     if folder.join(pattern).is_file() {
         return Ok(vec![pattern.to_string()]);
     }
@@ -25,10 +26,16 @@ pub(super) fn matching(folder: &Path, pattern: &str) -> Result<Vec<String>, Stri
     for path in paths {
         let path = path.map_err(|cause| cause.to_string())?;
         if path.is_file() && !is_companion(&path) && hidden_names(&path) <= hidden_names(&full) {
-            let relative = path.strip_prefix(&base).unwrap_or(&path);
-            files.push(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
+            files.push(path);
         }
     }
+    let mut passed_over = PassedOver::default();
+    let relative = |path: &Path| {
+        path.strip_prefix(&base).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    };
+    let mut files: Vec<String> =
+        sift::levels(kinds, files, &mut passed_over).iter().map(|path| relative(path)).collect();
+    passed_over.tell(kinds);
     files.sort_by_cached_key(|file| natural_key(file));
     files.dedup();
     if files.is_empty() { Err(format!("no file matches `{pattern}`, from the recipe's folder")) } else { Ok(files) }
@@ -59,7 +66,9 @@ pub(super) fn open<'a>(
     let path = folder.join(file);
     let opened = kinds.open(&path).map(|(kind, source)| (named.unwrap_or(kind), source)).or_else(|error| {
         // The named kind's own reader says more about a damaged board than that no kind knows it.
-        let drawn = Source::read(&path).ok().filter(|source| !crate::json::is_json(source));
+        let drawn = Source::read(&path)
+            .ok()
+            .filter(|source| !crate::json::is_json(source) && !crate::tiled::is_map(&Unidentified::new(source)));
         named.zip(drawn).ok_or(error)
     });
     match opened {

@@ -22,13 +22,14 @@ mod recipe;
 mod report;
 mod result;
 mod sheet;
+mod sift;
 mod verify;
 
 pub use approval::{Approval, Decision, Standing, decide};
 pub use batch::{Batch, OnLevel, save};
 pub use build::{Builder, Progress};
-pub(crate) use find::natural_key;
 pub use find::{Location, Start, find, find_starts};
+pub(crate) use find::{beside_levels, natural_key, starts_in};
 pub use manifest::Manifest;
 pub use plan::{Plan, Shard};
 pub use recipe::Recipe;

@@ -269,7 +269,8 @@ impl<'a> Planner<'a> {
                 None => Ok((count, self.by_place("file", files, count)?)),
             },
             Some(Files::Pattern(pattern)) => {
-                let files = hand_made::matching(folder, pattern).map_err(|cause| self.fault("file", cause))?;
+                let files =
+                    hand_made::matching(self.kinds, folder, pattern).map_err(|cause| self.fault("file", cause))?;
                 if self.block.count.is_some() && count as usize != files.len() {
                     let cause = format!("`count` is {count}, but `file` matches {}", counted(files.len(), "file"));
                     return Err(self.fault("count", cause).into());

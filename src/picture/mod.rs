@@ -52,16 +52,7 @@ impl Picture {
 
     /// Reads a PNG or a BMP. What is transparent in it counts as white.
     pub fn decode(bytes: &[u8]) -> Result<Picture> {
-        let damaged = |why: image::ImageError| Error::input(format!("cannot read the picture: {why}"));
-        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|why| damaged(why.into()))?;
-        let decoder = reader.into_decoder().map_err(damaged)?;
-        let (width, height) = decoder.dimensions();
-        let mut picture = Picture::blank(width.into(), height.into(), [255; 3])?;
-        let image = image::DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
-        for (pixel, &image::Rgba([red, green, blue, alpha])) in picture.0.values_mut().iter_mut().zip(image.pixels()) {
-            *pixel = mix(*pixel, [red, green, blue], alpha);
-        }
-        Ok(picture)
+        Ok(Picture(rgba(bytes)?.map(|&[red, green, blue, alpha]| mix([255; 3], [red, green, blue], alpha))))
     }
 
     /// Whether the bytes begin as a PNG or a BMP does.
@@ -103,11 +94,7 @@ impl Picture {
     }
 
     fn blank(width: u64, height: u64, colour: Colour) -> Result<Picture> {
-        if width == 0 || height == 0 {
-            return Err(Error::input("there is nothing to draw"));
-        }
-        let what = format!("the number of pixels in a picture of {width} x {height}");
-        limits::check(&what, width.saturating_mul(height), MOST_PIXELS)?;
+        check_size(width, height)?;
         Ok(Picture(Grid::new(width as i32, height as i32, colour)))
     }
 
@@ -127,6 +114,27 @@ impl Picture {
             self.0.values_mut()[(y * stride + left) as usize..][..row.len()].copy_from_slice(row);
         }
     }
+}
+
+fn check_size(width: u64, height: u64) -> Result<()> {
+    if width == 0 || height == 0 {
+        return Err(Error::input("there is nothing to draw"));
+    }
+    let what = format!("the number of pixels in a picture of {width} x {height}");
+    limits::check(&what, width.saturating_mul(height), MOST_PIXELS)
+}
+
+/// The pixels of a PNG or a BMP, with their opacity.
+pub(crate) fn rgba(bytes: &[u8]) -> Result<Grid<[u8; 4]>> {
+    let damaged = |why: image::ImageError| Error::input(format!("cannot read the picture: {why}"));
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|why| damaged(why.into()))?;
+    let decoder = reader.into_decoder().map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    check_size(width.into(), height.into())?;
+    let image = image::DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
+    let mut pixels = Grid::new(width as i32, height as i32, [0; 4]);
+    pixels.values_mut().as_flattened_mut().copy_from_slice(&image);
+    Ok(pixels)
 }
 
 fn encode_png<const CHANNELS: usize>(pixels: &Grid<[u8; CHANNELS]>) -> Result<Vec<u8>> {

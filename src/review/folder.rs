@@ -16,7 +16,7 @@ use crate::{Error, ErrorKind, Result, store, text};
 const MOST_FILES: u64 = 1_000_000;
 
 /// The extensions of files that may be hand-made levels.
-const EXTENSIONS: [&str; 4] = ["json", "txt", "xml", "tmj"];
+const EXTENSIONS: [&str; 5] = ["json", "txt", "xml", "tmx", "tmj"];
 
 /// Characters in the name of a copy, well inside what file systems allow.
 const LONGEST_NAME: usize = 60;
@@ -42,7 +42,7 @@ pub(super) struct Listed {
 
 pub(super) struct ReviewedFolder {
     /// The folder, or the file's folder, with no links in its path.
-    root: PathBuf,
+    pub root: PathBuf,
     /// What the path stands for, if it is a file.
     only: Option<Item>,
     copies: Option<PathBuf>,

@@ -102,9 +102,11 @@ impl Responder for Levels {
 }
 
 impl Levels {
-    pub fn new(kinds: Kinds, path: &Path, save_dir: Option<&Path>) -> Result<Levels> {
+    pub fn new(mut kinds: Kinds, path: &Path, save_dir: Option<&Path>) -> Result<Levels> {
         let views = kinds.iter().filter_map(|kind| Some((kind.name(), kind.verbs().page?))).collect();
-        Ok(Levels { folder: ReviewedFolder::new(path, save_dir)?, kinds, views })
+        let folder = ReviewedFolder::new(path, save_dir)?;
+        kinds.reading.within = Some(folder.root.clone());
+        Ok(Levels { folder, kinds, views })
     }
 
     pub fn assets(&self) -> Assets {

@@ -65,7 +65,10 @@ impl Levels {
         match &entry.item {
             Item::Level(location) => Some(Card::new(entry, Verify::default().level(&self.kinds, location))),
             Item::File(path) => match self.kinds.open(path) {
-                Err(error) => self.folder.is_one_file().then(|| Card::unreadable(entry, &error)),
+                Err(error) => {
+                    let is_map = ["tmx", "tmj"].iter().any(|end| crate::text::has_extension(path, end));
+                    (is_map || self.folder.is_one_file()).then(|| Card::unreadable(entry, &error))
+                }
                 Ok((kind, source)) => {
                     let drawn = kind.draw(&source).map_err(|error| Card::unreadable(entry, &error));
                     let mut card =

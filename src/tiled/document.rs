@@ -1,15 +1,15 @@
-//! As much of Tiled's map format as we use, under the names of its JSON form. Both forms are written from this and
-//! read into it.
+//! As much of Tiled's map format as we write, under the names of its JSON form. Both forms are written from this.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+use serde::Serialize;
 use serde_json::Value;
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Serialize)]
 pub(super) struct Document {
     #[serde(rename = "type")]
     pub sort: String,
-    pub version: Value,
+    pub version: &'static str,
     pub orientation: String,
     pub renderorder: String,
     pub infinite: bool,
@@ -20,12 +20,11 @@ pub(super) struct Document {
     pub nextlayerid: u32,
     pub nextobjectid: u32,
     pub layers: Vec<Layer>,
-    pub tilesets: Vec<Tileset>,
+    pub tilesets: Vec<TilesetEntry>,
     pub properties: Vec<Property>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Default, Serialize)]
 pub(super) struct Layer {
     pub id: u32,
     pub name: String,
@@ -39,37 +38,19 @@ pub(super) struct Layer {
     pub width: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub height: Option<u32>,
+    /// The number of each tile in the map's tilesets.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub data: Option<Data>,
+    pub data: Option<Vec<u32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub objects: Option<Vec<Thing>>,
-    #[serde(skip_serializing)]
-    pub compression: String,
-    #[serde(skip_serializing)]
-    pub offsetx: f64,
-    #[serde(skip_serializing)]
-    pub offsety: f64,
-    /// What a group holds.
-    #[serde(skip_serializing)]
-    pub layers: Vec<Layer>,
 }
 
-/// The number of each tile in the map's tilesets, or 0 for none.
-#[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "a list of tile numbers, or base64")]
-pub(super) enum Data {
-    Numbers(Vec<u32>),
-    Base64(String),
-}
-
-/// One of Tiled's objects. Its place is in pixels: that of the bottom-left corner if it shows a tile, else the top-left.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+/// One of Tiled's objects. Its place is in pixels: that of its tileset's anchor if it shows a tile, else the top-left.
+#[derive(Default, Serialize)]
 pub(super) struct Thing {
     pub id: u32,
     pub name: String,
-    /// Tiled 1.9 alone saves this as `class`.
-    #[serde(rename = "type", alias = "class")]
+    #[serde(rename = "type")]
     pub class: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gid: Option<u32>,
@@ -85,15 +66,20 @@ pub(super) struct Thing {
     pub properties: Vec<Property>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Serialize)]
 pub(super) struct Point {
     pub x: f64,
     pub y: f64,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum TilesetEntry {
+    Embedded(Tileset),
+    Linked { firstgid: u32, source: String },
+}
+
+#[derive(Default, Serialize)]
 pub(super) struct Tileset {
     pub firstgid: u32,
     pub name: String,
@@ -109,32 +95,35 @@ pub(super) struct Tileset {
     pub tiles: Vec<TileType>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Serialize)]
 pub(super) struct TileType {
     pub id: u32,
-    #[serde(rename = "type", alias = "class")]
+    #[serde(rename = "type")]
     pub class: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub properties: Vec<Property>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Serialize)]
 pub(super) struct Property {
     pub name: String,
     #[serde(rename = "type")]
-    pub sort: String,
+    pub sort: &'static str,
     pub value: Value,
 }
 
 impl Property {
     pub fn new(name: &str, value: &str) -> Property {
-        Property { name: name.to_string(), sort: "string".to_string(), value: value.into() }
+        Property { name: name.to_string(), sort: "string", value: value.into() }
     }
 
-    /// The value as text, whatever type a designer gave it.
-    pub fn text(&self) -> String {
-        self.value.as_str().map_or_else(|| self.value.to_string(), str::to_string)
+    /// An integer, if the value is one.
+    pub fn typed(name: &str, value: &str) -> Property {
+        let integer = |number: i32| Property { name: name.to_string(), sort: "int", value: number.into() };
+        value.parse().map_or_else(|_| Property::new(name, value), integer)
+    }
+
+    pub fn all(properties: &BTreeMap<String, String>) -> Vec<Property> {
+        properties.iter().map(|(name, value)| Property::new(name, value)).collect()
     }
 }

@@ -1,19 +1,15 @@
 //! A scene as a Tiled map with its tileset image.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::path::Path;
 
-use super::document::{Data, Document, Layer, Point, Property, Thing, TileType, Tileset};
-use super::{GROUND_LAYER, KIND, VERSION, tmx};
+use super::document::{Document, Layer, Point, Property, Thing, TilesetEntry};
+use super::palette::Palette;
+use super::{GROUND_LAYER, KIND, NamedTileset, TILESET, VERSION, tmx};
 use crate::grid::Tile;
-use crate::level::{FORMAT_VERSION, Fingerprint};
-use crate::scene::{Object, Scene};
-use crate::{Error, Result, json, picture};
-
-/// Pixels along each side of a tile.
-const TILE: u32 = 32;
-
-/// Tiles in a row of the tileset, which then fits Tiled's panel.
-const COLUMNS: usize = 8;
+use crate::level::FORMAT_VERSION;
+use crate::scene::{Object, Region, Scene};
+use crate::{Error, Result, json};
 
 /// A level, ready to be written for Tiled. The maps name the image by [`Export::image_name`], in their own folder.
 pub struct Export {
@@ -27,46 +23,43 @@ impl Export {
         if scene.terrains.is_empty() {
             return Err(Error::input("the scene has no terrains"));
         }
-        let look = |object: &Object| (object.class.clone(), object.label.clone(), object.colour, object.shape as u8);
-        let looks: BTreeMap<_, &Object> = scene.objects.iter().map(|object| (look(object), object)).collect();
-        let gids: BTreeMap<_, u32> = looks.keys().zip(scene.terrains.len() as u32 + 1..).collect();
-        let (tileset, image) = tileset(kind, scene, &looks.values().copied().collect::<Vec<_>>())?;
+        Ok(Export::drawn(kind, scene, Palette::ours(kind, scene)?, None))
+    }
 
-        let (width, height) = (scene.ground.width() as u32, scene.ground.height() as u32);
-        let ground = Data::Numbers(scene.ground.values().iter().map(|&terrain| u32::from(terrain) + 1).collect());
-        let mut ids = 1..;
-        let things = scene.objects.iter().zip(&mut ids).map(|(object, id)| thing(object, id, gids[&look(object)]));
-        let mut layers = vec![
-            Layer {
-                width: Some(width),
-                height: Some(height),
-                data: Some(ground),
-                ..layer(1, GROUND_LAYER, "tilelayer")
-            },
-            Layer { objects: Some(things.collect()), ..layer(2, "objects", "objectgroup") },
-        ];
-        if !scene.routes.is_empty() {
-            let routes = scene.routes.iter().zip(&mut ids).map(|(tiles, id)| route(tiles, id));
-            layers.push(Layer { objects: Some(routes.collect()), ..layer(3, "solution", "objectgroup") });
-        }
+    /// A map for this folder that links to the designer's tileset, and so has no image. With it come the classes of
+    /// the objects that the tileset has no tile for, which are plain rectangles.
+    pub(crate) fn with_tileset(
+        kind: &str,
+        scene: &Scene,
+        named: &NamedTileset,
+        folder: &Path,
+    ) -> Result<(Export, BTreeSet<String>)> {
+        let palette = Palette::named(named, scene, folder)?;
+        let bare = scene.objects.iter().zip(&palette.objects).filter(|(_, gid)| gid.is_none());
+        let bare = bare.map(|(object, _)| object.class.clone()).collect();
+        Ok((Export::drawn(kind, scene, palette, Some(Property::new(TILESET, &named.tileset.name))), bare))
+    }
+
+    fn drawn(kind: &str, scene: &Scene, palette: Palette, tileset: Option<Property>) -> Export {
+        let (layers, nextobjectid) = layers(scene, &palette);
         let ours = [Property::new(KIND, kind), Property::new(VERSION, &FORMAT_VERSION.to_string())];
         let document = Document {
             sort: "map".to_string(),
-            version: "1.8".into(),
+            version: "1.8",
             orientation: "orthogonal".to_string(),
             renderorder: "right-down".to_string(),
             infinite: false,
-            width,
-            height,
-            tilewidth: TILE,
-            tileheight: TILE,
+            width: scene.ground.width() as u32,
+            height: scene.ground.height() as u32,
+            tilewidth: palette.tile_size.0,
+            tileheight: palette.tile_size.1,
             nextlayerid: layers.len() as u32 + 1,
-            nextobjectid: ids.start,
+            nextobjectid,
             layers,
-            tilesets: vec![tileset],
-            properties: ours.into_iter().chain(properties(&scene.properties)).collect(),
+            tilesets: vec![palette.entry],
+            properties: ours.into_iter().chain(tileset).chain(Property::all(&scene.properties)).collect(),
         };
-        Ok(Export { document, image })
+        Export { document, image: palette.image }
     }
 
     /// The map in XML, for a `.tmx` file.
@@ -85,7 +78,10 @@ impl Export {
 
     /// The name of the tileset image. It follows from the pixels, so levels that look alike share one file.
     pub fn image_name(&self) -> &str {
-        self.document.tilesets.first().map_or("", |tileset| &tileset.image)
+        match self.document.tilesets.first() {
+            Some(TilesetEntry::Embedded(tileset)) => &tileset.image,
+            _ => "",
+        }
     }
 
     /// The tileset image, as a PNG.
@@ -94,58 +90,78 @@ impl Export {
     }
 }
 
-fn tileset(kind: &str, scene: &Scene, looks: &[&Object]) -> Result<(Tileset, Vec<u8>)> {
-    let terrains = scene.terrains.iter().map(|terrain| (terrain.name, Vec::new()));
-    let types = terrains.chain(looks.iter().map(|object| (object.class.as_str(), properties(&object.properties))));
-    let tiles: Vec<TileType> = (0..)
-        .zip(types)
-        .map(|(id, (class, properties))| TileType { id, class: class.to_string(), properties })
-        .collect();
-    let (columns, rows) = (tiles.len().min(COLUMNS), tiles.len().div_ceil(COLUMNS));
-    let image = picture::tileset(&scene.terrains, looks, columns, TILE as i32)?;
-    let tileset = Tileset {
-        firstgid: 1,
-        name: kind.to_string(),
-        tilewidth: TILE,
-        tileheight: TILE,
-        tilecount: (columns * rows) as u32,
-        columns: columns as u32,
-        image: format!("{kind}-tiles-{:.8}.png", Fingerprint::of([image.as_slice()]).to_string()),
-        imagewidth: columns as u32 * TILE,
-        imageheight: rows as u32 * TILE,
-        tiles,
-        ..Tileset::default()
+/// Each class of region has a layer to itself.
+pub(super) fn layer_name(region: &Region) -> String {
+    format!("{}s", region.class)
+}
+
+/// The layers, and the first id that no object has.
+fn layers(scene: &Scene, palette: &Palette) -> (Vec<Layer>, u32) {
+    let gid = |&terrain: &u8| palette.terrains.get(usize::from(terrain)).copied().unwrap_or(0);
+    let ground = Layer {
+        width: Some(scene.ground.width() as u32),
+        height: Some(scene.ground.height() as u32),
+        data: Some(scene.ground.values().iter().map(gid).collect()),
+        ..layer(1, GROUND_LAYER, "tilelayer")
     };
-    Ok((tileset, image))
+    let size = (f64::from(palette.tile_size.0), f64::from(palette.tile_size.1));
+    let objects =
+        scene.objects.iter().zip(&palette.objects).map(|(object, &gid)| thing(object, gid, size, palette.anchor));
+    let mut groups: Vec<(String, Vec<Thing>)> = vec![("objects".to_string(), objects.collect())];
+    if !scene.routes.is_empty() {
+        groups.push(("solution".to_string(), scene.routes.iter().map(|tiles| route(tiles, size)).collect()));
+    }
+    for alike in scene.regions.chunk_by(|a, b| a.class == b.class) {
+        groups.push((layer_name(&alike[0]), alike.iter().map(|region| rectangle(region, size)).collect()));
+    }
+    let (mut layers, mut ids) = (vec![ground], 1..);
+    for ((name, mut things), id) in groups.into_iter().zip(2..) {
+        things.iter_mut().zip(&mut ids).for_each(|(thing, id)| thing.id = id);
+        layers.push(Layer { objects: Some(things), ..layer(id, &name, "objectgroup") });
+    }
+    (layers, ids.start)
 }
 
 fn layer(id: u32, name: &str, sort: &str) -> Layer {
     Layer { id, name: name.to_string(), sort: sort.to_string(), visible: true, opacity: 1.0, ..Layer::default() }
 }
 
-fn thing(object: &Object, id: u32, gid: u32) -> Thing {
-    let size = f64::from(TILE);
+fn thing(object: &Object, gid: Option<u32>, (width, height): (f64, f64), anchor: (f64, f64)) -> Thing {
+    let (across, down) = if gid.is_some() { anchor } else { (0.0, 0.0) };
     Thing {
-        id,
         name: object.name.clone(),
         class: object.class.clone(),
-        gid: Some(gid),
-        x: f64::from(object.tile.x) * size,
-        y: (f64::from(object.tile.y) + 1.0) * size,
-        width: size,
-        height: size,
+        gid,
+        x: (f64::from(object.tile.x) + across) * width,
+        y: (f64::from(object.tile.y) + down) * height,
+        width,
+        height,
         visible: true,
-        properties: properties(&object.properties),
+        properties: Property::all(&object.properties),
         ..Thing::default()
     }
 }
 
-fn route(tiles: &[Tile], id: u32) -> Thing {
-    let middle = |at: i32| (f64::from(at) + 0.5) * f64::from(TILE);
-    let polyline = tiles.iter().map(|tile| Point { x: middle(tile.x), y: middle(tile.y) }).collect();
-    Thing { id, class: "route".to_string(), visible: true, polyline, ..Thing::default() }
+fn rectangle(region: &Region, (width, height): (f64, f64)) -> Thing {
+    Thing {
+        name: region.name.clone(),
+        class: region.class.clone(),
+        x: f64::from(region.corner.x) * width,
+        y: f64::from(region.corner.y) * height,
+        width: f64::from(region.width) * width,
+        height: f64::from(region.height) * height,
+        visible: true,
+        properties: region.properties.iter().map(|(name, value)| Property::typed(name, value)).collect(),
+        ..Thing::default()
+    }
 }
 
-fn properties(properties: &BTreeMap<String, String>) -> Vec<Property> {
-    properties.iter().map(|(name, value)| Property::new(name, value)).collect()
+fn route(tiles: &[Tile], (width, height): (f64, f64)) -> Thing {
+    let middle = |tile: &Tile| Point { x: (f64::from(tile.x) + 0.5) * width, y: (f64::from(tile.y) + 0.5) * height };
+    Thing {
+        class: "route".to_string(),
+        visible: true,
+        polyline: tiles.iter().map(middle).collect(),
+        ..Thing::default()
+    }
 }

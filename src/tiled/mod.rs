@@ -2,19 +2,39 @@
 //!
 //! A map has a tile layer `ground` and an object layer `objects`. Its tileset has a tile for each terrain and for each
 //! look of object, typed with the terrain's name or the object's class, so that a designer can paint with either.
+//!
+//! Every file that we read, in either form, takes one way into the model of the `tiled` crate:
+//!
+//! ```text
+//! XML or JSON -> element -> vet -> tiled::Map -> painter -> Scene
+//! ```
 
+mod data;
 mod document;
 mod edited;
+mod element;
 mod export;
+mod footprint;
+mod load;
+mod painter;
+mod palette;
+mod tilesets;
+mod tmj;
 mod tmx;
+mod vet;
 
 pub(crate) use edited::{Edited, is_map};
 pub use export::Export;
+pub(crate) use load::{Access, files_used};
+pub(crate) use tilesets::{NamedTileset, is_our_image};
 
 /// The map property that names the level's kind. Having it makes a map ours.
 const KIND: &str = "levelsmith.kind";
 
 /// The map property that holds the version of our conventions.
 const VERSION: &str = "levelsmith.formatVersion";
+
+/// The map property that names the designer's tileset, where that is used in place of ours.
+const TILESET: &str = "levelsmith.tileset";
 
 const GROUND_LAYER: &str = "ground";

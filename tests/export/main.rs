@@ -3,6 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod levels;
+mod reading;
+mod rooms_and_tilesets;
+mod saved;
 
 use levels::{LEVELS, exported_pack};
 use levelsmith::Kinds;
@@ -65,7 +68,7 @@ fn edits_are_read_and_never_overwritten() {
 fn a_map_that_cannot_be_read_says_what_to_change() {
     let scratch = exported_pack();
     for (pointer, value, advice) in [
-        ("/infinite", json!(true), "not infinite"),
+        ("/orientation", json!("isometric"), "orthogonal"),
         ("/properties", json!([]), "levelsmith.kind"),
         ("/properties/1/value", json!(2), "newer"),
         ("/width", json!(4_000_000_000u32), "limit"),

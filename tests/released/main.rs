@@ -204,8 +204,17 @@ fn exports_are_as_released_and_released_ones_still_open() {
             printed(&scratch, &format!("export {start} --out now/{name}"));
             let now = scratch.read(&format!("now/{name}"));
             let released = snapshot(&name, &now);
-            assert_eq!(released, now, "{name}");
-            scratch.write(&name, released);
+            scratch.write(&name, &released);
+            if level == 5 {
+                // A dungeon's rooms have become objects, so its maps are held to the level that they open as.
+                let opened = |file: &str| levelsmith::Kinds::default().open(&scratch.path(file)).unwrap().1;
+                for file in [name.clone(), format!("now/{name}")] {
+                    let level: Value = serde_json::from_str(opened(&file).text()).unwrap();
+                    assert_eq!(level, scratch.json(&start), "{file}");
+                }
+            } else {
+                assert_eq!(released, now, "{name}");
+            }
             assert!(name.ends_with(['n', 'l']) || picture(&name) == picture(&start), "{name} opens as another level");
         }
     }

@@ -110,6 +110,22 @@ fn links_that_lead_outside_are_not_followed() {
 }
 
 #[test]
+fn a_map_s_tileset_is_read_only_from_within_the_folder() {
+    let scratch = Scratch::new();
+    scratch.copy("tests/export/saved/tiled-forms", "maps");
+    scratch.write("outside.tsx", scratch.read("maps/dun.tsx"));
+    let absolute = scratch.path("outside.tsx").display().to_string();
+    for (name, tileset) in [("up.tmx", "../outside.tsx"), ("absolute.tmx", &absolute)] {
+        scratch.write(&format!("maps/{name}"), scratch.read("maps/external.tmx").replace("dun.tsx", tileset));
+        scratch.ok(&format!("solve maps/{name}"));
+        let served = Served::start(scratch.command("review maps"));
+        assert!(served.call("overview", json!({})).to_string().contains(name));
+        served.post("open", json!({ "key": name })).refuses(400, "within the folder");
+        assert!(served.open("external.tmx")["dungeon"].is_object());
+    }
+}
+
+#[test]
 fn one_file_under_review_gives_no_way_to_its_neighbours() {
     let scratch = Scratch::new();
     scratch.write("my map é.TXT", MAP).write("board.txt", BOARD);
