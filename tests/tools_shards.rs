@@ -68,6 +68,7 @@ fn the_workflow_and_the_documented_matrix_pass_actionlint() {
     let matrix = guide.split("```yaml\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
     let scratch = Scratch::new();
     scratch.write("matrix.yml", matrix);
-    let files = [repository(".github/workflows/levels.yml"), scratch.path("matrix.yml")];
+    let workflows = ["levels", "test", "release"].map(|name| repository(&format!(".github/workflows/{name}.yml")));
+    let files = workflows.into_iter().chain([scratch.path("matrix.yml")]);
     assert_exits(0, &Command::new("actionlint").args(files).output().expect("actionlint"));
 }
