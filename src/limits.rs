@@ -41,6 +41,12 @@ pub const SOLVER_BYTES: u64 = 4 << 30;
 /// Turns that the bot plays in one arcade game, and in a saved one: a move is four of [`JSON_VALUES`].
 pub const ARCADE_TURNS: u64 = 400_000;
 
+/// Keys and doors in one dungeon. With the start and the exit, a set of them is 128 bits.
+pub(crate) const KEYS_AND_DOORS: u64 = 126;
+
+/// Positions in one search of a dungeon with keys, which take about 250 MB with the legs between them.
+pub(crate) const KEY_POSITIONS: u64 = 1_000_000;
+
 /// Worker threads. More than a machine has cores only costs stacks.
 pub const THREADS: u64 = 1024;
 

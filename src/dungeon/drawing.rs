@@ -1,7 +1,8 @@
 //! A map as a scene, and a scene that an editor has changed as a map again.
 
 use super::colours::{Colours, hex};
-use super::map::Ends;
+use super::content::Content;
+use super::map::Marks;
 use super::{Map, Room, Steps, files};
 use crate::grid::{Grid, Tile};
 use crate::scene::{Colour, Object, Scene, Shape, Terrain};
@@ -34,6 +35,7 @@ impl Map {
         for (class, label, tile, colour) in [("start", "S", self.start, START), ("exit", "E", self.exit, EXIT)] {
             scene.objects.push(Object { label: label.to_string(), ..Object::new(class, tile, colour, Shape::Fill) });
         }
+        scene.objects.extend(self.contents.iter().map(|(&tile, content)| content.object(tile)));
         scene.routes.extend((!walk.is_empty()).then(|| walk.to_vec()));
         scene.properties.insert("backgroundColor".to_string(), hex(self.colours.background));
         scene.properties.insert("foregroundColor".to_string(), hex(self.colours.foreground));
@@ -44,7 +46,7 @@ impl Map {
     /// Each room's number, to add to the objects of the map's scene.
     pub fn room_numbers(&self) -> Vec<Object> {
         let number = |(number, room): (usize, &Room)| {
-            let is_taken = room.centre == self.start || room.centre == self.exit;
+            let is_taken = [self.start, self.exit].contains(&room.centre) || self.contents.contains_key(&room.centre);
             let tile = Tile::new(room.centre.x - i32::from(is_taken), room.centre.y);
             Object { label: number.to_string(), ..Object::new("room", tile, ROOM_NUMBER, Shape::Fill) }
         };
@@ -76,24 +78,26 @@ impl Map {
 
     pub(super) fn of_scene(scene: &Scene) -> Result<Map> {
         let floor = scene.ground.map(|&terrain| terrain == 0);
-        let mut ends = Ends::default();
-        let mut placed = Vec::new();
+        let mut marks = Marks::default();
+        let mut placed = std::collections::BTreeMap::new();
         // A game may keep objects of its own on the map, which are nothing to us.
         for object in &scene.objects {
             let (class, tile) = (object.class.to_lowercase(), object.tile);
-            let Some((_, symbol)) = [("start", 'S'), ("exit", 'E')].into_iter().find(|(name, _)| *name == class) else {
-                continue;
-            };
             let fault = |cause: &str| Error::input(format!("row {}, column {}: {cause}", tile.y, tile.x));
+            let symbol = match (class.as_str(), Content::of_object(object).map_err(|why| fault(&why))?) {
+                ("start", _) => 'S',
+                ("exit", _) => 'E',
+                (_, Some(content)) => char::from(content.symbol()),
+                (_, None) => continue,
+            };
             if floor.get(tile) != Some(&true) {
                 return Err(fault(&format!("the {class} does not stand on floor")));
-            } else if placed.contains(&tile) {
-                return Err(fault(&format!("the {class} shares its tile with another start or exit")));
+            } else if let Some(other) = placed.insert(tile, class.clone()) {
+                return Err(fault(&format!("the {class} shares its tile with another object, the {other}")));
             }
-            ends.is_floor(tile, symbol).map_err(|why| fault(&why))?;
-            placed.push(tile);
+            marks.is_floor(tile, symbol).map_err(|why| fault(&why))?;
         }
-        let mut map = ends.on(floor)?;
+        let mut map = marks.on(floor)?;
         let property = |name: &str| scene.properties.get(name).map(String::as_str);
         map.colours =
             map.colours.with(property("backgroundColor"), property("foregroundColor")).map_err(Error::input)?;

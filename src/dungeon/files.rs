@@ -5,7 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::colours::{Colours, hex};
-use super::map::Ends;
+use super::map::Marks;
+use super::rules::{STEP_LETTERS, spelt};
 use super::{Area, Corridor, Map, Room};
 use crate::grid::{Direction, Grid, Tile};
 use crate::json::{self, Faults, Parsed};
@@ -14,9 +15,6 @@ use crate::text::Source;
 use crate::{Result, limits};
 
 pub(super) const KIND: &str = "dungeon";
-
-/// The letter for each step of a walk, in the order of [`Direction::ALL`].
-const LETTERS: [char; 4] = ['U', 'L', 'R', 'D'];
 
 /// A dungeon: its start, its solution or its definition.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -36,7 +34,9 @@ pub(super) struct File {
     start: Option<Tile>,
     /// Where `E` is.
     exit: Option<Tile>,
-    /// The tiles, a string for each row from the top: `#` wall, `.` floor, `S` start, `E` exit.
+    /// The tiles, a string for each row from the top: `#` wall, `.` floor, `S` start, `E` exit, `a` to `d` keys,
+    /// `A` to `D` their doors, `k` a small key, `K` a small door, `<`, `>`, `^` and `v` one-way tiles, `t` treasure,
+    /// `m` a monster, `M` the boss.
     rows: Vec<String>,
     /// In a solution: a shortest walk from the start, with one of `U`, `D`, `L` and `R` for each step.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -132,13 +132,13 @@ fn tiles(rows: &[String], faults: &mut Faults) -> Option<Map> {
         return None;
     }
     let mut floor = Grid::new(width as i32, rows.len() as i32, false);
-    let (mut ends, mut is_sound) = (Ends::default(), true);
+    let (mut marks, mut is_sound) = (Marks::default(), true);
     for (y, row) in rows.iter().enumerate() {
         let length = row.chars().count();
         let mut fault = (length != width).then(|| format!("the row has {length} tiles, but the first row has {width}"));
         for (x, symbol) in row.chars().take(width).enumerate() {
             let tile = Tile::new(x as i32, y as i32);
-            match ends.is_floor(tile, symbol) {
+            match marks.is_floor(tile, symbol) {
                 Ok(is_floor) => floor[tile] = is_floor,
                 Err(why) => fault = fault.or(Some(format!("row {y}, column {x}: {why}"))),
             }
@@ -146,7 +146,7 @@ fn tiles(rows: &[String], faults: &mut Faults) -> Option<Map> {
         is_sound &= fault.is_none();
         fault.inspect(|cause| faults.add(&format!("rows[{y}]"), cause));
     }
-    let map = ends.on(floor).map_err(|error| error.faults().iter().for_each(|fault| faults.add("rows", fault)));
+    let map = marks.on(floor).map_err(|error| error.faults().iter().for_each(|fault| faults.add("rows", fault)));
     map.ok().filter(|_| is_sound)
 }
 
@@ -174,7 +174,7 @@ pub(super) fn misplaced(map: &Map) -> impl Iterator<Item = (String, &'static str
 fn walk_from(start: Tile, letters: &str, faults: &mut Faults) -> Vec<Tile> {
     let mut walk = vec![start];
     for letter in letters.chars().filter(|letter| !letter.is_whitespace()) {
-        let Some(way) = LETTERS.iter().position(|known| known.eq_ignore_ascii_case(&letter)) else {
+        let Some(way) = STEP_LETTERS.iter().position(|known| known.eq_ignore_ascii_case(&letter)) else {
             faults.add("walk", format!("step {} is `{}`; use U, D, L and R", walk.len(), letter.escape_debug()));
             break;
         };
@@ -202,10 +202,9 @@ pub(super) fn known_content(source: &Source) -> Result<serde_json::Value> {
 
 /// The five files of a level.
 pub(super) fn write(map: &Map, walk: &[Tile], record: &Record) -> Result<LevelFiles> {
-    let letter = |leg: &[Tile]| leg[0].neighbours().iter().position(|&next| next == leg[1]).map(|way| LETTERS[way]);
     let mut file = File::of(map);
     let start = json::write(&file)?;
-    file.walk = Some(walk.windows(2).filter_map(letter).collect());
+    file.walk = Some(spelt(walk));
     let solution = json::write(&file)?;
     (file.walk, file.levelsmith) = (None, Some(record.clone()));
     Ok(LevelFiles::from_texts([

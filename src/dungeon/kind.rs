@@ -1,18 +1,20 @@
 //! Dungeons as packs, verification, pictures and exports see them.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::colours::Colours;
 use super::files::{self, File, KIND};
-use super::{Candidate, Choice, Curator, DungeonOptions, Map, Measures, drawing, verify};
+use super::spread::rounded;
+use super::survey::Survey;
+use super::{Candidate, Choice, Curator, DungeonOptions, Map, drawing, figures, identity, verify};
+use crate::grid::Tile;
 use crate::level::{
     Build, Checks, Evidence, Finding, Fingerprint, Kind, Level, LevelFiles, Options, Outcome, Part, Record, Request,
     Unidentified, Verbs,
 };
 use crate::picture::{self, Picture};
 use crate::scene::{Scene, Terrain};
-use crate::search::Tally;
+use crate::search::{Fitness, Tally};
 use crate::text::Source;
 use crate::{Error, Result, json};
 
@@ -50,6 +52,7 @@ impl Kind for Dungeon {
                 let record = Record::new(KIND, request, winner.measures.figures());
                 Outcome::Accepted(level(
                     &winner.map,
+                    &winner.map.shortest_walk().unwrap_or_default(),
                     record,
                     results(&options, request.seed, winner, &choice),
                     request,
@@ -64,28 +67,8 @@ impl Kind for Dungeon {
         self.claim(&Unidentified::new(start)).is_some()
     }
 
-    /// Ice boards share `#` and `.` with ours, so a drawing goes by its `S` and `E`: both among mostly wall and floor,
-    /// or either with no more than one slip.
     fn claim(&self, file: &Unidentified) -> Option<Evidence> {
-        let start = file.source();
-        if file.declares(KIND) {
-            return Some(Evidence::Declared);
-        } else if json::is_json(start) {
-            return (file.has_key("exit") && file.has_key("rows")).then_some(Evidence::Look);
-        }
-        let (mut ground, mut others) = (0, BTreeMap::new());
-        for symbol in start.symbols() {
-            match symbol {
-                '#' | '.' | '*' => ground += 1,
-                's' | 'e' => *others.entry(symbol.to_ascii_uppercase()).or_insert(0) += 1,
-                _ => *others.entry(symbol).or_insert(0) += 1,
-            }
-        }
-        let ends = ['S', 'E'].iter().filter(|end| others.contains_key(end)).count();
-        let has_blocks_and_goals = others.contains_key(&'o') && others.contains_key(&'$');
-        let is_mostly_ours = ends == 2 && ground > others.values().sum::<usize>();
-        let is_ours = !has_blocks_and_goals && (is_mostly_ours || (ends > 0 && others.len() <= ends + 1));
-        (is_ours && file.is_drawn_in("#.*SEse")).then_some(Evidence::Signs)
+        identity::claim(file)
     }
 
     fn verbs(&self) -> Verbs {
@@ -101,8 +84,7 @@ impl Kind for Dungeon {
     }
 
     fn fingerprint(&self, start: &Source) -> Result<Fingerprint> {
-        let symbols = Map::read(start)?.value.symbols().canonical();
-        Ok(Fingerprint::of([KIND.as_bytes(), &symbols.width().to_le_bytes(), symbols.values()]))
+        Ok(Map::read(start)?.value.fingerprint())
     }
 
     fn draw(&self, source: &Source) -> Result<Scene> {
@@ -117,30 +99,29 @@ impl Kind for Dungeon {
 
     fn adopt(&self, start: &Source, request: &Request) -> Result<Build> {
         let options: DungeonOptions = request.options.typed()?;
-        let fitness = Measures::fitness(&options.fitness)?;
+        let fitness = Fitness::parse(&options.fitness, &figures::NAMES)?;
         let parsed = Map::read(start)?;
-        let mut map = parsed.value;
-        let colours = map.colours.with(options.background_color.as_deref(), options.foreground_color.as_deref());
-        map.colours = colours.map_err(Error::options)?;
-        if options.fill_unreachable && map.shortest_walk().is_some() {
-            super::survey::Survey::new(&map.floor, map.start).wall_in_the_rest(&mut map.floor);
-        }
-        if let Some(margin) = options.margin.or(options.crop.then_some(1)) {
-            map = map.cropped(u32::try_from(margin).map_err(|_| Error::options("`margin` cannot be negative"))?)?;
-        }
-
-        let measures = map.measures();
+        let map = tidied(parsed.value, &options)?;
+        let in_file = |error: Error| error.in_file(start.name());
+        let (walk, measures, all) = map.measured().map_err(in_file)?;
         let mut tally = Tally { tried: 1, ..Tally::default() };
-        if measures.distance == 0 {
-            tally.rejected.insert("exit-unreachable".to_string(), 1);
-            return Ok(Build::new(Outcome::Failed(map.explain().message), tally));
+        let failure = match map.soft_lock().map_err(in_file)? {
+            Some(lock) => Some(("soft-lock", format!("soft-lock: {lock}"))),
+            None => (measures.distance == 0).then(|| ("exit-unreachable", map.explain().message)),
+        };
+        if let Some((reason, why)) = failure {
+            tally.rejected.insert(reason.to_string(), 1);
+            return Ok(Build::new(Outcome::Failed(why), tally));
         }
         tally.accepted = 1;
-        let (width, height, score) = (map.floor.width(), map.floor.height(), measures.score(&fitness));
-        let results = format!("size: {width} x {height}\nfitness: {}\nscore: {score}\n\n{measures}", options.fitness);
-        // No generator made this map, so the record names none.
-        let record = Record { options: Options::default(), ..Record::new(KIND, request, measures.figures()) };
-        let mut level = level(&map, record, results, request)?;
+        let figures = map.recorded(&all, |name| request.wants(name) || fitness.uses(name));
+        let (width, height, score) = (map.floor.width(), map.floor.height(), rounded(fitness.score(&all)));
+        let listed = figures::listed(&figures);
+        let results = format!("size: {width} x {height}\nfitness: {}\nscore: {score}\n\n{listed}", options.fitness);
+        // No generator made this map, so the record names no option of one.
+        let mut record = Record::new(KIND, request, figures);
+        record.options.0.retain(|name, _| name == "require");
+        let mut level = level(&map, &walk, record, results, request)?;
         level.warnings.extend(parsed.warnings.iter().map(ToString::to_string));
         Ok(Build::new(Outcome::Accepted(level), tally))
     }
@@ -166,13 +147,27 @@ impl Kind for Dungeon {
     }
 }
 
-fn level(map: &Map, record: Record, results: String, request: &Request) -> Result<Level> {
-    let walk = map.shortest_walk().unwrap_or_default();
-    let files = files::write(map, &walk, &record)?;
+/// A hand-made map, coloured, filled and cropped as the options ask.
+fn tidied(mut map: Map, options: &DungeonOptions) -> Result<Map> {
+    let colours = map.colours.with(options.background_color.as_deref(), options.foreground_color.as_deref());
+    map.colours = colours.map_err(Error::options)?;
+    if options.fill_unreachable && map.shortest_walk().is_some() {
+        Survey::new(&map.floor, map.start).wall_in_the_rest(&mut map.floor);
+        map.contents.retain(|&tile, _| map.floor[tile]);
+    }
+    match options.margin.or(options.crop.then_some(1)) {
+        Some(margin) => map.cropped(u32::try_from(margin).map_err(|_| Error::options("`margin` cannot be negative"))?),
+        None => Ok(map),
+    }
+}
+
+fn level(map: &Map, walk: &[Tile], record: Record, results: String, request: &Request) -> Result<Level> {
+    let files = files::write(map, walk, &record)?;
     let mut level = Level::new(files, record, results);
     if request.attachments {
-        let scene = map.scene(&walk);
-        let scale = picture::fitting_scale(&scene).div_ceil(2);
+        let scene = map.scene(walk);
+        // Keys and doors need room for their letters.
+        let scale = picture::fitting_scale(&scene).div_ceil(if map.contents.is_empty() { 2 } else { 1 });
         level.attachments.push(("map.png".to_string(), Picture::of(&scene, scale)?.png()?));
     }
     Ok(level)

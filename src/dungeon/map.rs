@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Area;
 use super::colours::Colours;
+use super::content::{Content, Contents};
 use crate::grid::{Grid, Tile};
 use crate::text::Source;
 use crate::{Error, ErrorKind, Fault, Result, json, limits};
@@ -14,12 +15,14 @@ use crate::{Error, ErrorKind, Fault, Result, json, limits};
 /// Marks the walk in a solution's map. It reads as floor.
 pub(super) const FOOTPRINT: u8 = b'*';
 
-/// Wall and floor, with a start and an exit on two different floor tiles. It displays as its rows.
+/// Wall and floor, with a start and an exit on two different floor tiles, and perhaps keys, doors and other contents
+/// on the rest. It displays as its rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Map {
     pub(super) floor: Grid<bool>,
     pub(super) start: Tile,
     pub(super) exit: Tile,
+    pub(super) contents: Contents,
     pub(super) rooms: Vec<Room>,
     pub(super) corridors: Vec<Corridor>,
     pub(super) colours: Colours,
@@ -33,6 +36,35 @@ pub struct Room {
     pub area: Area,
     /// A floor tile in its middle.
     pub centre: Tile,
+    /// On a floor that was given contents or loops: what it is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) role: Option<Role>,
+    /// On such a floor: the fewest corridors between the start's room and this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) depth: Option<u32>,
+    /// If it was drawn by hand: the number of its template, from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) template: Option<u32>,
+}
+
+/// What a room is for. A room has the first of these that fits it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Role {
+    /// It holds the boss and the exit.
+    Boss,
+    /// It holds the exit.
+    Exit,
+    /// It holds the start.
+    Start,
+    /// It holds a key.
+    Key,
+    /// It holds treasure.
+    Treasure,
+    /// It lies on the direct way from the start to the exit.
+    Main,
+    /// It lies off that way.
+    Side,
 }
 
 /// A corridor, hall or doorway between two rooms.
@@ -53,7 +85,11 @@ pub struct Corridor {
 
 impl Room {
     pub(super) fn filling(area: Area) -> Room {
-        Room { area, centre: area.centre() }
+        Room::around(area, area.centre())
+    }
+
+    pub(super) fn around(area: Area, centre: Tile) -> Room {
+        Room { area, centre, role: None, depth: None, template: None }
     }
 }
 
@@ -63,17 +99,18 @@ impl Map {
         if json::is_json(source) {
             return Ok(super::files::read(source)?.map(|saved| saved.map));
         }
-        let mut ends = Ends::default();
-        let floor = source.grid(|tile, symbol| ends.is_floor(tile, symbol))?;
-        Ok(json::Parsed::clean(ends.on(floor).map_err(|error| error.in_file(source.name()))?))
+        let mut marks = Marks::default();
+        let floor = source.grid(|tile, symbol| marks.is_floor(tile, symbol))?;
+        Ok(json::Parsed::clean(marks.on(floor).map_err(|error| error.in_file(source.name()))?))
     }
 
     /// A map with no record of rooms.
     pub(super) fn bare(floor: Grid<bool>, start: Tile, exit: Tile) -> Map {
-        Map { floor, start, exit, rooms: Vec::new(), corridors: Vec::new(), colours: Colours::default() }
+        let (contents, rooms, corridors, colours) = Default::default();
+        Map { floor, start, exit, contents, rooms, corridors, colours }
     }
 
-    /// For each tile, whether it is floor.
+    /// For each tile, whether it is floor. Doors and other contents stand on floor.
     pub fn floor(&self) -> &Grid<bool> {
         &self.floor
     }
@@ -129,12 +166,13 @@ impl Map {
             let corners = [Tile::new(area.x, area.y), Tile::new(area.right() - 1, area.bottom() - 1)];
             Area::at(nearest(moved(corners[0]))).joined(Area::at(nearest(moved(corners[1]))))
         };
-        let room = |room: &Room| Room { area: clipped(room.area), centre: nearest(moved(room.centre)) };
+        let room = |room: &Room| Room { area: clipped(room.area), centre: nearest(moved(room.centre)), ..*room };
         let corridor = |old: &Corridor| Corridor { parts: old.parts.iter().copied().map(clipped).collect(), ..*old };
         Ok(Map {
             floor,
             start: moved(self.start),
             exit: moved(self.exit),
+            contents: self.contents.iter().map(|(&tile, &content)| (moved(tile), content)).collect(),
             rooms: self.rooms.iter().map(room).collect(),
             corridors: self.corridors.iter().map(corridor).collect(),
             colours: self.colours,
@@ -146,11 +184,11 @@ impl Map {
         self.marked(walk, FOOTPRINT)
     }
 
-    /// The rows, with a symbol in place of some tiles.
+    /// The rows, with a symbol in place of some tiles of wall or bare floor.
     pub(super) fn marked(&self, tiles: &[Tile], symbol: u8) -> String {
         let mut symbols = self.symbols();
-        for &tile in tiles.iter().filter(|&&tile| tile != self.start && tile != self.exit) {
-            if let Some(place) = symbols.get_mut(tile) {
+        for &tile in tiles {
+            if let Some(place @ (b'.' | b'#')) = symbols.get_mut(tile) {
                 *place = symbol;
             }
         }
@@ -164,14 +202,15 @@ impl Map {
 
     pub(super) fn symbols(&self) -> Grid<u8> {
         let mut symbols = self.floor.map(|&open| if open { b'.' } else { b'#' });
+        self.contents.iter().for_each(|(&tile, content)| symbols[tile] = content.symbol());
         symbols[self.start] = b'S';
         symbols[self.exit] = b'E';
         symbols
     }
 
-    /// Whether both have the same tiles, start and exit.
+    /// Whether both have the same tiles, contents, start and exit.
     pub(super) fn has_tiles_of(&self, other: &Map) -> bool {
-        (&self.floor, self.start, self.exit) == (&other.floor, other.start, other.exit)
+        (&self.floor, &self.contents, self.start, self.exit) == (&other.floor, &other.contents, other.start, other.exit)
     }
 }
 
@@ -181,14 +220,15 @@ impl fmt::Display for Map {
     }
 }
 
-/// The start and the exit, as a reader comes upon them.
+/// The start, the exit and the contents, as a reader comes upon them.
 #[derive(Default)]
-pub(super) struct Ends {
+pub(super) struct Marks {
+    contents: Contents,
     start: Option<Tile>,
     exit: Option<Tile>,
 }
 
-impl Ends {
+impl Marks {
     /// What a symbol means, or what is wrong with it.
     pub fn is_floor(&mut self, tile: Tile, symbol: char) -> std::result::Result<bool, String> {
         let (end, name) = match symbol {
@@ -197,8 +237,8 @@ impl Ends {
             'S' => (&mut self.start, "start"),
             'E' => (&mut self.exit, "exit"),
             _ => {
-                let symbol = symbol.escape_debug();
-                return Err(format!("`{symbol}` is not a dungeon tile; use # wall, . floor, S start or E exit"));
+                self.contents.insert(tile, Content::of_symbol(symbol).ok_or_else(|| unknown(symbol))?);
+                return Ok(true);
             }
         };
         match *end.get_or_insert(tile) {
@@ -215,6 +255,15 @@ impl Ends {
             ErrorKind::Input,
             missing.map(|(_, what)| Fault::new(format!("the map has no {what}"))).collect(),
         )?;
-        Ok(Map::bare(floor, self.start.unwrap_or_default(), self.exit.unwrap_or_default()))
+        let bare = Map::bare(floor, self.start.unwrap_or_default(), self.exit.unwrap_or_default());
+        Ok(Map { contents: self.contents, ..bare })
     }
+}
+
+fn unknown(symbol: char) -> String {
+    format!(
+        "`{}` is not a dungeon tile; use # wall, . floor, S start, E exit, a to d and k for keys, A to D and K for \
+         doors, < > ^ v one-way, t treasure, m monster or M boss",
+        symbol.escape_debug()
+    )
 }

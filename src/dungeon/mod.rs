@@ -21,20 +21,26 @@
 mod area;
 mod bitmap;
 mod colours;
+mod content;
 mod curator;
 mod drawing;
 mod explain;
+mod figures;
 mod files;
 mod generate;
+mod identity;
 mod kind;
 mod map;
+mod objects;
 mod options;
 mod page;
 mod regions;
+mod rules;
 mod spread;
 mod survey;
 mod verbs;
 mod verify;
+mod walks;
 
 pub use area::Area;
 pub use curator::{Candidate, Choice, Curator};

@@ -12,7 +12,7 @@ use crate::Result;
 use crate::grid::{Grid, Tile};
 use crate::search::{Figures, Fitness};
 
-/// What a fitness can weigh. All but `distance` and `turns` describe the part that can be reached from the start.
+/// What a fitness can weigh. All but `distance` and `turns` describe the part that no wall parts from the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Measures {
@@ -26,7 +26,7 @@ pub struct Measures {
     pub rooms: u32,
     /// Independent cycles round islands of wall.
     pub loops: u32,
-    /// Turns on the shortest walk that has fewest.
+    /// Turns to the left or the right on the shortest walk that has fewest.
     pub turns: u32,
 }
 
@@ -71,12 +71,16 @@ impl fmt::Display for Measures {
 impl Map {
     /// Measures the map, in time linear in its tiles.
     pub fn measures(&self) -> Measures {
+        if self.has_obstacles() {
+            return self.measures_along(&self.shortest_walk().unwrap_or_default());
+        }
         Survey::new(&self.floor, self.start).measures(self)
     }
 
-    /// The tiles of a shortest walk, from the start to the exit. Of all such walks it has the fewest turns.
+    /// The tiles of a shortest walk, from the start to the exit. Of all such walks it has the fewest turns. There is
+    /// none, too, where keys and doors are too many to search; [`Map::explain`] then says so.
     pub fn shortest_walk(&self) -> Option<Vec<Tile>> {
-        Survey::new(&self.floor, self.start).walk_to(self.exit)
+        self.solve().ok().flatten()
     }
 }
 
@@ -199,7 +203,7 @@ impl Survey {
         Some(walk)
     }
 
-    /// The measures of the map that was surveyed from its start.
+    /// The measures of the map that was surveyed from its start, as if only walls were in the way.
     pub fn measures(&self, map: &Map) -> Measures {
         let distance = self.distance(map.exit).unwrap_or(0);
         let fewest_turns =

@@ -2,10 +2,11 @@
 
 use super::Map;
 use super::files::{self, KIND, Saved};
-use super::survey::Survey;
+use super::rules::{Obstacle, directions};
 use crate::Result;
 use crate::grid::Tile;
 use crate::level::{Code, Finding, LevelFiles, Options, Part, Record, Request};
+use crate::search::Figures;
 use crate::text::Source;
 
 const UPDATE: &str = "run `levelsmith verify --update`";
@@ -17,11 +18,7 @@ pub(super) fn verify(files: &LevelFiles) -> Vec<Finding> {
     let drawn = [Part::StartMap, Part::SolutionMap].map(|part| files.parse(part, &mut findings, drawn_rows));
     let Some(Saved { map, .. }) = start else { return findings };
 
-    let survey = Survey::new(&map.floor, map.start);
-    let shortest = survey.distance(map.exit);
-    if shortest.is_none() {
-        findings.push(files.finding(Code::LosesAsPlayed, Part::Start, map.explain().message));
-    }
+    let (shortest, figures) = check_start(files, &map, &mut findings).unzip();
     let walk = solution.and_then(|solution| check_solution(files, &map, shortest, solution, &mut findings));
 
     let expected = [Some(map.to_string()), walk.map(|walk| map.with_walk(&walk))];
@@ -40,25 +37,42 @@ pub(super) fn verify(files: &LevelFiles) -> Vec<Finding> {
         }
         let name = files.naming.file(Part::Definition);
         match Record::of(files) {
-            Ok(Some(record)) if shortest.is_some() => {
-                findings.extend(Finding::changed_figures(name, &record.figures, &survey.measures(&map).figures()));
+            Ok(record) => {
+                let both = record.zip(figures);
+                findings.extend(both.and_then(|(record, now)| Finding::changed_figures(name, &record.figures, &now)));
             }
-            Ok(_) => {}
             Err(error) => findings.push(Finding::unreadable(name, &error)),
         }
     }
     findings
 }
 
+/// Returns the fewest steps to the exit and the map's figures, if it can be solved.
+fn check_start(files: &LevelFiles, map: &Map, findings: &mut Vec<Finding>) -> Option<(u32, Figures)> {
+    let mut report = |code: Code, message: String| findings.push(files.finding(code, Part::Start, message));
+    let (_, measures, figures) = map.measured().map_err(|limit| report(Code::GaveUp, limit.to_string())).ok()?;
+    if measures.distance == 0 {
+        report(Code::LosesAsPlayed, map.explain().message);
+        return None;
+    }
+    match map.soft_lock() {
+        Ok(Some(lock)) => report(Code::SoftLock, lock.to_string()),
+        Ok(None) => {}
+        Err(limit) => report(Code::GaveUp, format!("it is not known whether there is a soft lock; {limit}")),
+    }
+    Some((measures.distance, figures))
+}
+
 pub(super) fn refresh(stored: &LevelFiles) -> Result<Option<LevelFiles>> {
     let map = files::read(&stored.source(Part::Start)?)?.value.map;
     let walk = files::read(&stored.source(Part::Solution)?)?.value.walk.unwrap_or_default();
-    if stumble(&map, &walk).is_some() {
+    if stumble(&map, &walk).is_some() || map.soft_lock()?.is_some() {
         return Ok(None);
     }
     // A damaged definition may be the only record of the seed and options, so it is an error and is left alone.
-    let figures = map.measures().figures();
-    let record = match Record::of(stored)? {
+    let (record, (.., all)) = (Record::of(stored)?, map.measured()?);
+    let figures = map.recorded(&all, |name| record.as_ref().is_some_and(|old| old.figures.get(name).is_some()));
+    let record = match record {
         Some(record) => Record { figures, ..record },
         None => Record::new(KIND, &Request::new(&Options::default(), 0), figures),
     };
@@ -120,8 +134,16 @@ fn stumble(map: &Map, walk: &[Tile]) -> Option<String> {
     if walk.first() != Some(&map.start) {
         return Some(format!("the walk does not begin at the start, {}", map.start));
     }
-    if let Some(step) = walk.iter().position(|&tile| map.floor.get(tile) != Some(&true)) {
-        return Some(format!("step {step} of the walk runs into a wall at {}", walk[step]));
+    let mut progress = map.begin();
+    for (step, way) in (1..).zip(directions(walk)) {
+        match map.step(&mut progress, way) {
+            Ok(()) => {}
+            // Where only walls are in the way, a walk that passes the exit and comes back is merely too long.
+            Err(Obstacle::Ended) if !map.has_obstacles() && map.floor.get(walk[step]) == Some(&true) => {
+                progress.tile = walk[step];
+            }
+            Err(obstacle) => return Some(format!("step {step} of the walk {obstacle} at {}", walk[step])),
+        }
     }
     walk.last()
         .filter(|&&end| end != map.exit)

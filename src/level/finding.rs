@@ -53,6 +53,8 @@ pub enum Code {
     TooLargeForGame,
     /// The game will not find the level under this name, or finds none under an earlier number.
     Misnumbered,
+    /// The player can get into a position from which the exit cannot be reached.
+    SoftLock,
 }
 
 impl fmt::Display for Code {

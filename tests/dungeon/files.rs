@@ -40,7 +40,7 @@ fn a_damaged_map_gets_its_place_and_cause() {
         ("S.#\n.S.\n..E", "a second start"),
         ("S.#\n..\n..E", "map:2:3"),
         ("S..", "no exit"),
-        ("S..T#\n.~M..\n....E", "map:2:3: row 1, column 2"),
+        ("S..T#\n.~W..\n....E", "map:2:3: row 1, column 2"),
         ("\n", "empty"),
         (r#"{"kind": "dungeon", "rows": ["S.E", ".."]}"#, "rows[1]: the row has 2 tiles"),
         (r#"{"kind": "dungeon", "rows": ["S.E"], "exit": {"x": 1, "y": 0}}"#, "the rows have it at 2,0"),

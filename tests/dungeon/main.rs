@@ -5,8 +5,10 @@ mod common;
 mod curator;
 mod files;
 mod generators;
+mod keys;
 mod measures;
 mod pictures;
+mod plain_search;
 
 use levelsmith::dungeon::{Candidate, Curator, DungeonOptions, Map};
 use levelsmith::text::Source;

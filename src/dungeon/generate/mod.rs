@@ -131,7 +131,7 @@ impl Plan {
             canvas.note("fill", canvas.whole());
         }
         let floor = std::mem::replace(&mut canvas.floor, Grid::new(0, 0, false));
-        let mut map = Map { floor, start, exit, rooms, corridors, colours: self.colours };
+        let mut map = Map { rooms, corridors, colours: self.colours, ..Map::bare(floor, start, exit) };
         let measures = survey.measures(&map);
         let gap = (measures.distance == 0).then(|| survey.reached().map(|tile| tile.distance(exit)).min()).flatten();
         if let Some(margin) = self.margin {

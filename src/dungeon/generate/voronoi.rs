@@ -76,7 +76,7 @@ impl Method for Voronoi {
                 && let Some(area) = hollow(canvas, &regions, region, centre, &mut owners, rooms.len() as u32)
             {
                 canvas.note("region", area);
-                rooms.push(Room { area, centre });
+                rooms.push(Room::around(area, centre));
             }
         }
         Halls { longest: LONGEST_DOORWAY, most_rooms: usize::MAX, loop_chance: self.loop_chance }

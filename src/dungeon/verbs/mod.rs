@@ -4,10 +4,10 @@ mod render;
 mod solve;
 
 use super::page::DungeonPage;
-use super::{Curator, DungeonOptions, Map};
-use crate::Result;
+use super::{Curator, DungeonOptions, Explanation, Map};
 use crate::level::{Input, Options, Report, Verbs};
 use crate::picture::Picture;
+use crate::{Error, ErrorKind, Result};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -36,9 +36,12 @@ fn candidate_sheet(options: &Options, seed: u64) -> Result<Picture> {
 /// What parts the start from the exit.
 fn explain(input: &Input, (): ()) -> Result<Report> {
     let explanation = input.warned(Map::read(input.source)?).explain();
-    let text = match explanation.won {
-        true => format!("{}\n", explanation.message),
-        false => format!("{}\n{} (marked X)\n", explanation.map, explanation.message),
+    let Explanation { map, message, .. } = &explanation;
+    let text = match &explanation.soft_lock {
+        _ if explanation.gave_up => return Err(Error::new(ErrorKind::Limit, message).in_file(input.source.name())),
+        Some(_) => format!("{map}\n{message} (marked *)\n"),
+        None if explanation.walls.is_empty() => format!("{message}\n"),
+        None => format!("{map}\n{message} (marked X)\n"),
     };
     Report::new(explanation.won, &explanation, text)
 }

@@ -61,7 +61,7 @@ fn still(input: &Input, map: &Map, wanted: Wanted, number_rooms: bool) -> Result
         return Err(Error::options(format!("the rooms' numbers need a --scale of {least} or more")));
     }
     scene.objects.extend(numbers);
-    Ok(Rendered::Still(scene, least))
+    Ok(Rendered::Still(scene, if map.contents.is_empty() { least } else { least.max(DIGIT) }))
 }
 
 /// Generates a level again from its record, to watch it being made.

@@ -1,22 +1,27 @@
 //! `solve` for a dungeon: its shortest walk and its measures.
 
-use crate::dungeon::{Dungeon, DungeonOptions, Map, Measures};
-use crate::grid::Tile;
-use crate::level::{Kind, Options, Outcome};
-use crate::search::Figures;
 use serde::Serialize;
 
-use crate::level::{Input, Report};
-use crate::{Error, Result};
+use crate::dungeon::spread::rounded;
+use crate::dungeon::walks::SoftLock;
+use crate::dungeon::{Dungeon, DungeonOptions, Map, figures};
+use crate::grid::Tile;
+use crate::level::{Input, Kind, Options, Outcome, Report};
+use crate::search::{Figures, Fitness};
+use crate::{Error, ErrorKind, Result};
 
 #[derive(clap::Args)]
 pub(super) struct DungeonSolveFlags {
     /// Score the map by this weighted sum of its measures, such as "distance - 0.2*dead_ends"
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     fitness: Option<String>,
+    /// Give every figure, the costly ones too
+    #[arg(long)]
+    measure: bool,
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct SolvedMap {
     status: &'static str,
     distance: u32,
@@ -25,32 +30,37 @@ struct SolvedMap {
     score: Option<f64>,
     /// From the start to the exit, both included.
     walk: Vec<Tile>,
+    soft_lock: Option<SoftLock>,
 }
 
 pub(super) fn run(input: &Input, flags: DungeonSolveFlags) -> Result<Report> {
-    let fitness = flags.fitness.as_deref().map(Measures::fitness).transpose()?;
+    let fitness = flags.fitness.as_deref().map(|sum| Fitness::parse(sum, &figures::NAMES)).transpose()?;
     let map = input.warned(Map::read(input.source)?);
-    let (measures, walk) = (map.measures(), map.shortest_walk());
-    let is_solved = walk.is_some();
+    let (walk, measures, all) = map.measured().map_err(|limit| limit.in_file(input.source.name()))?;
+    let (is_solved, explanation) = (!walk.is_empty(), map.explain());
+    if explanation.gave_up {
+        return Err(Error::new(ErrorKind::Limit, explanation.message).in_file(input.source.name()));
+    }
+    // A level with a soft lock is not saved, and so the answer is no.
+    let is_yes = is_solved && !(input.saving && explanation.soft_lock.is_some());
     let level = || match Dungeon.adopt(input.source, &input.request(&flags.options()?))?.outcome {
         Outcome::Accepted(level) => Ok(level),
         Outcome::NearWin(_, why) | Outcome::Failed(why) => Err(Error::input(why)),
     };
-    let level = (input.saving && is_solved).then(level).transpose()?;
+    let level = (input.saving && is_yes).then(level).transpose()?;
+    if is_solved && !is_yes {
+        input.warn(input.source.fault("a map with a soft-lock is not saved"));
+    }
 
-    let score = fitness.filter(|_| is_solved).map(|fitness| measures.score(&fitness));
+    let shown = map.recorded(&all, |name| flags.measure || fitness.as_ref().is_some_and(|sum| sum.uses(name)));
+    let score = fitness.filter(|_| is_solved).map(|fitness| rounded(fitness.score(&all)));
     let status = if is_solved { "solved" } else { "unsolvable" };
-    let solved = SolvedMap {
-        status,
-        distance: measures.distance,
-        measures: measures.figures(),
-        score,
-        walk: walk.unwrap_or_default(),
-    };
-    let verdict = map.explain().message;
-    let score = score.map(|score| format!("score: {score}\n")).unwrap_or_default();
-    let text = format!("{}\n{status}: {verdict}\n{measures}{score}", map.with_walk(&solved.walk));
-    Ok(Report::new(is_solved, &solved, text)?.with_level(level))
+    let scored = score.map(|score| format!("score: {score}\n")).unwrap_or_default();
+    let (rows, listed) = (map.with_walk(&walk), figures::listed(&shown));
+    let text = format!("{rows}\n{status}: {}\n{listed}{scored}", explanation.message);
+    let soft_lock = explanation.soft_lock;
+    let solved = SolvedMap { status, distance: measures.distance, measures: shown, score, walk, soft_lock };
+    Ok(Report::new(is_yes, &solved, text)?.with_level(level))
 }
 
 impl DungeonSolveFlags {
