@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use levelsmith::grid::Grid;
-use levelsmith::level::page::{Asset, Origin, Page};
+use levelsmith::level::page::{Asset, Origin, Page, Play, PlayHint, PlayState};
 use levelsmith::level::{
     Build, Checks, Code, Finding, Fingerprint, Input, Kind, Level, LevelFiles, Options, Outcome, Part, Record, Report,
     Request, Verbs,
@@ -22,6 +22,8 @@ use serde::{Deserialize, Serialize};
 
 /// What each of the two jugs holds.
 type Water = [u8; 2];
+
+const MOVES: [&str; 6] = ["Fill upper", "Fill lower", "Empty upper", "Empty lower", "Pour down", "Pour up"];
 
 #[derive(Serialize, Deserialize)]
 struct Start {
@@ -40,8 +42,27 @@ impl Start {
         [[self.jugs[0], b], [a, self.jugs[1]], [0, b], [a, 0], [a - right, b + right], [a + left, b - left]]
     }
 
+    fn after(&self, moves: &[usize]) -> Result<Water> {
+        let water = moves.iter().try_fold([0, 0], |water, &number| self.moves(water).get(number).copied());
+        water.ok_or_else(|| Error::input("there is no such move"))
+    }
+
+    fn scene(&self, water: Water) -> Scene {
+        let [sizes, water] = [self.jugs, water].map(|pair| pair.map(i32::from));
+        let terrain = |name, colour| Terrain { name, colour, shape: Shape::Fill };
+        let below = |x, limit| u8::from(x < limit);
+        let bar = |x, y: usize| below(x, sizes[y]) + below(x, water[y]);
+        let bars = Grid::from_fn(sizes[0].max(sizes[1]), 2, |tile| bar(tile.x, tile.y as usize));
+        let terrains = [("table", [240, 240, 240]), ("jug", [190, 210, 235]), ("water", [60, 120, 210])];
+        Scene::new(terrains.map(|(name, colour)| terrain(name, colour)).into(), bars)
+    }
+
     fn solve(&self) -> Option<Vec<Water>> {
-        let (mut queue, mut seen) = (VecDeque::from([([0, 0], Vec::new())]), BTreeSet::new());
+        self.solve_from([0, 0])
+    }
+
+    fn solve_from(&self, water: Water) -> Option<Vec<Water>> {
+        let (mut queue, mut seen) = (VecDeque::from([(water, Vec::new())]), BTreeSet::new());
         while let Some((water, steps)) = queue.pop_front() {
             if water.contains(&self.amount) {
                 return Some(steps);
@@ -147,10 +168,7 @@ impl Kind for Jugs {
     }
 
     fn draw(&self, source: &Source) -> Result<Scene> {
-        let [a, b] = Start::read(source)?.jugs.map(i32::from);
-        let terrain = |name, colour| Terrain { name, colour, shape: Shape::Fill };
-        let bars = Grid::from_fn(a.max(b), 2, |tile| u8::from(tile.x < [a, b][tile.y as usize]));
-        Ok(Scene::new(vec![terrain("table", [240, 240, 240]), terrain("jug", [90, 150, 220])], bars))
+        Ok(Start::read(source)?.scene([0, 0]))
     }
 }
 
@@ -179,6 +197,30 @@ impl Page for Jugs {
     fn open(&self, origin: &Origin) -> Result<String> {
         let start = Start::read(&origin.start)?;
         json::compact(&serde_json::json!({ "steps": start.solve().unwrap_or_default(), "start": start }))
+    }
+
+    fn move_name(&self) -> Option<&'static str> {
+        Some("move")
+    }
+
+    /// The page draws the scene and offers the choices, so Play needs no script.
+    fn play(&self, origin: &Origin, play: &Play) -> Result<PlayState> {
+        let start = Start::read(&origin.start)?;
+        let water = start.after(&play.moves()?)?;
+        let state = PlayState::of_scene(start.scene(water), water.contains(&start.amount));
+        let state =
+            state.with_status(format!("the jugs hold {} and {}; measure {}.", water[0], water[1], start.amount));
+        Ok(MOVES.iter().enumerate().fold(state, |state, (number, name)| state.with_choice(number, name, None)))
+    }
+
+    fn hint(&self, origin: &Origin, play: &Play) -> Result<PlayHint> {
+        let start = Start::read(&origin.start)?;
+        let water = start.after(&play.moves()?)?;
+        let next = start.solve_from(water).and_then(|steps| steps.first().copied());
+        match start.moves(water).iter().position(|&moved| Some(moved) == next) {
+            Some(number) => PlayHint::next(&number, MOVES[number]),
+            None => Ok(PlayHint::advice("no move helps")),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-// The view of the water jugs: a bar for each, and a timeline through the solution.
+// The view of the water jugs: a bar for each, and a timeline through the solution. Play needs nothing here.
 
 import { inTurn } from "./api.js";
 import { Board } from "./board.js";
@@ -32,14 +32,6 @@ const JugsEditor = class {
 
   draft() {
     return { jugs: this.start };
-  }
-
-  isEdited() {
-    return false;
-  }
-
-  canBeWritten() {
-    return false;
   }
 
   shortcuts() {

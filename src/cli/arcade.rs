@@ -16,7 +16,7 @@ pub struct ArcadeArgs {
     /// The seed of the deals; a series of games takes the seeds from this one on
     #[arg(long, visible_alias = "level-seed", default_value_t = 1000)]
     seed: u64,
-    /// Go on with a saved game, under its own rules and seed
+    /// Go on with a saved game, under its own rules and seed; the page saves to it, unless --save names another
     #[arg(long, value_name = "FILE", conflicts_with_all = ["rules", "seed", "games"])]
     resume: Option<PathBuf>,
     /// Replay a saved game and print how it stands
@@ -72,7 +72,8 @@ pub fn run(args: ArcadeArgs) -> Result<Answer> {
             store::write(path, game.to_json()?.as_bytes())?;
         }
     } else if args.replay.is_none() {
-        return super::review::serve(Server::arcade(game, args.save.as_deref(), args.port.unwrap_or(0))?);
+        let file = args.save.as_ref().or(args.resume.as_ref().filter(|path| path.is_file()));
+        return super::review::serve(Server::arcade(game, file.map(PathBuf::as_path), args.port.unwrap_or(0))?);
     }
     args.format.print(&game.result(), || describe(&game))?;
     Ok(Answer::Yes)

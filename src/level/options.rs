@@ -42,9 +42,34 @@ impl Options {
         T::deserialize(&self.0).map_err(|why| {
             let fails_alone = |(name, value): (&String, &Value)| {
                 let why = T::deserialize(&Map::from_iter([(name.clone(), value.clone())])).err()?;
-                Some(format!("`{name}`: {why}"))
+                Some(format!("`{name}`: {}", in_plain_words(&why)))
             };
-            Error::options(self.0.iter().find_map(fails_alone).unwrap_or_else(|| why.to_string()))
+            Error::options(self.0.iter().find_map(fails_alone).unwrap_or_else(|| in_plain_words(&why)))
         })
     }
+}
+
+/// Serde's complaint about a value, without the names of Rust's types.
+pub(super) fn in_plain_words(why: &serde_json::Error) -> String {
+    let message = why.to_string();
+    let complaint = message.split(" at line ").next().unwrap_or_default();
+    let wrong = complaint.strip_prefix("invalid type: ").or(complaint.strip_prefix("invalid value: "));
+    let Some((found, expected)) = wrong.and_then(|wrong| wrong.rsplit_once(", expected ")) else { return message };
+    let whole = |least: i128, most: i128| format!("a whole number from {least} to {most}");
+    let expected = match expected {
+        "i32" if found.starts_with("integer") => whole(i32::MIN.into(), i32::MAX.into()),
+        "i32" | "i64" => "a whole number".to_string(),
+        "u8" => whole(0, u8::MAX.into()),
+        "u32" => whole(0, u32::MAX.into()),
+        "u64" | "usize" => "a whole number, 0 or more".to_string(),
+        "f64" => "a number".to_string(),
+        "a boolean" => "true or false".to_string(),
+        "a string" | "path string" => "text".to_string(),
+        "a sequence" => "a list".to_string(),
+        other if other.starts_with("struct ") => "an object".to_string(),
+        other => other.to_string(),
+    };
+    let sorts = ["floating point ", "integer ", "boolean ", "string "];
+    let found = sorts.iter().find_map(|sort| found.strip_prefix(sort)).unwrap_or(found).trim_matches('`');
+    format!("expected {expected}, found {found}")
 }

@@ -1,13 +1,33 @@
 //! A kind's view on the review page: its scripts, and the answers to their calls.
 //!
-//! The page's shell lists levels, shows their findings, and saves. A view draws one level and edits it. It holds the
-//! design as a *draft*, which it sends with each call, so nothing is kept between calls.
+//! The page's shell lists levels, shows their findings, runs Play, and saves. A view draws one level and edits it. It
+//! holds the design as a *draft*, which it sends with each call, so nothing is kept between calls.
+//!
+//! # Play
+//!
+//! A kind gets Play from [`Page::move_name`], [`Page::play`] and [`Page::hint`]. The shell keeps the list of moves and
+//! sends all of it each time, so counting, undo, restart and the playtest log are its own. A turn-based kind needs no
+//! script for this: the shell draws the [`PlayState`]'s scene, and offers its choices as buttons, keys and swipes.
+//!
+//! ```ignore
+//! fn play(&self, origin: &Origin, play: &Play) -> Result<PlayState> {
+//!     let maze = Maze::read(&origin.start)?.after(&play.moves::<String>()?)?;
+//!     Ok(PlayState::of_scene(maze.scene(), maze.is_won()).with_choice("up", "Up", Some("ArrowUp")))
+//! }
+//! ```
+//!
+//! To draw the position itself, or to take moves from the pointer, a view gives [`PlayState::of_view`] and has a
+//! `Player`, which the shell's `play.js` describes.
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::options::in_plain_words;
 use super::{Level, LevelFiles, Options, Record, Request};
+use crate::grid::Tile;
+use crate::picture::drawing::Drawing;
+use crate::scene::Scene;
 use crate::text::Source;
 use crate::{Error, Result, json, limits};
 
@@ -38,9 +58,116 @@ pub trait Page: Send + Sync {
         Ok(self.level(draft, origin)?.files.source(super::Part::Start)?.text().to_string())
     }
 
-    /// Why no draft may be saved over the origin, if none may.
-    fn refusal(&self, _origin: &Origin) -> Option<&'static str> {
+    /// Why a draft may not be saved over the origin, if it may not.
+    fn refusal(&self, _draft: &Value, _origin: &Origin) -> Option<&'static str> {
         None
+    }
+
+    /// The start that a new level begins as, if one can be made on the page.
+    fn blank(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// What one move is called, such as `push`, if levels can be played.
+    fn move_name(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Where the moves lead from the start. An illegal move is an error that says why. It gives no solution away.
+    fn play(&self, _origin: &Origin, _play: &Play) -> Result<PlayState> {
+        Err(Error::input("levels of this kind cannot be played on the page"))
+    }
+
+    /// What to do after the moves.
+    fn hint(&self, _origin: &Origin, _play: &Play) -> Result<PlayHint> {
+        Ok(PlayHint::advice("levels of this kind have no hints"))
+    }
+}
+
+/// A play so far.
+#[derive(Clone, Debug, Deserialize)]
+#[non_exhaustive]
+pub struct Play {
+    /// The design to play in place of the origin, if it has changes that are not saved.
+    pub draft: Option<Value>,
+    /// Every move since the start.
+    #[serde(default)]
+    pub moves: Vec<Value>,
+}
+
+impl Play {
+    /// The moves as a kind's own type.
+    pub fn moves<M: DeserializeOwned>(&self) -> Result<Vec<M>> {
+        self.moves.iter().map(typed).collect()
+    }
+}
+
+/// What a player sees after some moves.
+#[derive(Default, Serialize)]
+pub struct PlayState {
+    pub(crate) won: bool,
+    drawing: Option<Drawing>,
+    view: Value,
+    choices: Vec<PlayChoice>,
+    status: Option<String>,
+    focus: Option<Tile>,
+}
+
+#[derive(Serialize)]
+struct PlayChoice {
+    r#move: Value,
+    label: String,
+    key: Option<&'static str>,
+}
+
+impl PlayState {
+    /// A position that the shell draws.
+    pub fn of_scene(scene: Scene, won: bool) -> PlayState {
+        PlayState { won, drawing: Some(scene.into()), ..PlayState::default() }
+    }
+
+    /// A position that the view's `Player` draws.
+    pub fn of_view(view: &impl Serialize, won: bool) -> Result<PlayState> {
+        Ok(PlayState { won, view: json::to_value(view)?, ..PlayState::default() })
+    }
+
+    /// Offers a legal move as a button, and on a key: an arrow such as `ArrowUp`, `Space`, a digit or a capital letter.
+    /// The shell keeps `E`, `H`, `I`, `R` and `Z` for itself.
+    #[must_use]
+    pub fn with_choice(mut self, made: impl Into<Value>, label: &str, key: Option<&'static str>) -> PlayState {
+        self.choices.push(PlayChoice { r#move: made.into(), label: label.to_string(), key });
+        self
+    }
+
+    /// Adds a sentence on how things stand.
+    #[must_use]
+    pub fn with_status(self, status: impl Into<String>) -> PlayState {
+        PlayState { status: Some(status.into()), ..self }
+    }
+
+    /// Names the player's tile, which a large board keeps in view.
+    #[must_use]
+    pub fn with_focus(self, tile: Tile) -> PlayState {
+        PlayState { focus: Some(tile), ..self }
+    }
+}
+
+/// Help for a player.
+#[derive(Clone, Debug, Serialize)]
+pub struct PlayHint {
+    text: String,
+    r#move: Value,
+}
+
+impl PlayHint {
+    /// The next move on a way to the win, and that move in words.
+    pub fn next(made: &impl Serialize, text: impl Into<String>) -> Result<PlayHint> {
+        Ok(PlayHint { text: text.into(), r#move: json::to_value(made)? })
+    }
+
+    /// Words alone, where no move can be advised.
+    pub fn advice(text: impl Into<String>) -> PlayHint {
+        PlayHint { text: text.into(), r#move: Value::Null }
     }
 }
 
@@ -63,6 +190,19 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// A start that is in no file.
+    pub(crate) fn unsaved(start: &str) -> Origin {
+        let (files, record) = Default::default();
+        Origin {
+            files,
+            start: Source::new("the design", start),
+            record,
+            number: None,
+            loose: true,
+            report_levels: None,
+        }
+    }
+
     /// A request for an edited level that takes this one's place.
     pub fn request<'a>(&self, options: &'a Options, seed: u64) -> Request<'a> {
         Request { number: self.number, attachments: true, ..Request::new(options, seed) }
@@ -80,7 +220,7 @@ pub fn typed<T: DeserializeOwned>(draft: &Value) -> Result<T> {
 }
 
 fn malformed(why: serde_json::Error) -> Error {
-    Error::input(format!("the request is malformed: {why}"))
+    Error::input(format!("the request is malformed: {}", in_plain_words(&why)))
 }
 
 /// Refuses work that would keep the page waiting, though the command line would take it on.

@@ -94,6 +94,12 @@ fn is_losing(finding: &Finding) -> bool {
     matches!(finding.code, Code::LosesAsLoaded | Code::LosesAsPlayed)
 }
 
+/// Whether an approval would take this finding away.
+pub(crate) fn is_excused(finding: &Finding, near_win: bool) -> bool {
+    // A level edited into losing still records the figures of its win, which it cannot reproduce.
+    is_losing(finding) || finding.code == Code::NearWinUnapproved || !near_win && finding.code == Code::OutcomeChanged
+}
+
 /// Records a decision on a near-win, or on any level that loses. It replaces an earlier one.
 pub fn decide(kinds: &Kinds, location: &Location, decision: Decision, by: &str, reason: &str) -> Result<Approval> {
     let files = location.read();
@@ -138,8 +144,7 @@ pub(super) fn weigh(
             (Standing::Rejected, format!("{by} rejected it; reroll it, or take it out of the pack"))
         }
         Some(_) => {
-            // A level edited into losing still records the figures of its win, which it cannot reproduce.
-            findings.retain(|finding| !is_losing(finding) && (near_win || finding.code != Code::OutcomeChanged));
+            findings.retain(|finding| !is_excused(finding, near_win));
             return Some((Standing::Approved, approval));
         }
     };

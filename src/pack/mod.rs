@@ -25,6 +25,7 @@ mod sheet;
 mod sift;
 mod verify;
 
+pub(crate) use approval::is_excused;
 pub use approval::{Approval, Decision, Standing, decide};
 pub use batch::{Batch, OnLevel, save};
 pub use build::{Builder, Progress};
@@ -35,7 +36,7 @@ pub use plan::{Plan, Shard};
 pub use recipe::Recipe;
 pub use report::{Dip, PackReport, Spread, Variety};
 pub use result::{LevelResult, Status};
-pub(crate) use verify::replace;
+pub(crate) use verify::{Backup, replace};
 pub use verify::{LevelReport, Verify, VerifyReport};
 
 const MANIFEST: &str = "manifest.json";

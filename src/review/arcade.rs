@@ -33,6 +33,8 @@ struct GameState {
     version: u64,
     /// What the saved file held when it was last looked at or written.
     stored: Option<Vec<u8>>,
+    /// The game that a new or a resumed one took the place of.
+    replaced: Option<Game>,
 }
 
 #[derive(Serialize)]
@@ -47,6 +49,8 @@ struct GameView {
     file: Option<String>,
     /// The turn that led here, if one was just taken.
     turn: Option<TurnView>,
+    /// The turns of the game that this one took the place of, if that can be brought back.
+    replaced_turns: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -64,12 +68,19 @@ struct Placing {
 }
 
 #[derive(Deserialize)]
+struct Versioned {
+    version: u64,
+}
+
+#[derive(Deserialize)]
 struct Restarting {
+    version: Option<u64>,
     seed: String,
 }
 
 #[derive(Deserialize)]
 struct Resuming {
+    version: Option<u64>,
     name: String,
     bytes: Vec<u8>,
 }
@@ -77,7 +88,7 @@ struct Resuming {
 impl Server {
     /// The arcade page. The game is written to `save` after each move. Port 0 takes a free one.
     pub fn arcade(game: Game, save: Option<&Path>, port: u16) -> Result<Server> {
-        let state = GameState { game, version: 0, stored: save.and_then(stored) };
+        let state = GameState { game, version: 0, stored: save.and_then(stored), replaced: None };
         let assets = Assets::new("arcade", [(Cellular.name(), &CellularPage as &dyn Page)]);
         Server::bind(Box::new(Arcade { save: save.map(Path::to_path_buf), state: Mutex::new(state) }), assets, port)
     }
@@ -85,7 +96,7 @@ impl Server {
 
 impl Responder for Arcade {
     fn writes(&self, call: &str) -> bool {
-        matches!(call, "place" | "restart" | "resume")
+        matches!(call, "place" | "restart" | "resume" | "bring-back")
     }
 
     fn answer(&self, call: &str, body: &[u8]) -> Option<Result<String>> {
@@ -94,13 +105,17 @@ impl Responder for Arcade {
             "game" => answer(body, |_: IgnoredAny| Ok(self.view(state, None))),
             "saved-game" => answer(body, |_: IgnoredAny| state.game.to_json()),
             "place" => answer(body, |placing| self.place(state, &placing)),
-            "restart" => answer(body, |Restarting { seed }| {
+            "restart" => answer(body, |Restarting { version, seed }| {
                 let game = Game::new(state.game.options().clone(), page::seed(&seed)?)?;
-                self.commit(state, game, None)
+                self.replace(state, version, game)
             }),
-            "resume" => answer(body, |Resuming { name, bytes }| {
+            "resume" => answer(body, |Resuming { version, name, bytes }| {
                 check_work("the saved game's size in bytes", bytes.len() as u64, LARGEST_UPLOAD)?;
-                self.commit(state, Game::read(&Source::decode(name, &bytes)?)?.value, None)
+                self.replace(state, version, Game::read(&Source::decode(name, &bytes)?)?.value)
+            }),
+            "bring-back" => answer(body, |Versioned { version }| {
+                let game = state.replaced.clone().ok_or_else(|| Error::input("no game has been replaced"))?;
+                self.replace(state, Some(version), game)
             }),
             _ => return None,
         })
@@ -111,8 +126,15 @@ fn stored(path: &Path) -> Option<Vec<u8>> {
     path.is_file().then(|| text::read_bytes(path).ok()).flatten()
 }
 
+impl GameState {
+    fn check_version(&self, version: u64) -> Result<()> {
+        let stale = || Error::new(ErrorKind::Conflict, "the game has moved on in another tab");
+        if version == self.version { Ok(()) } else { Err(stale()) }
+    }
+}
+
 impl Arcade {
-    fn view(&self, GameState { game, version, .. }: &GameState, turn: Option<TurnView>) -> GameView {
+    fn view(&self, GameState { game, version, replaced, .. }: &GameState, turn: Option<TurnView>) -> GameView {
         GameView {
             version: *version,
             seed: game.seed().to_string(),
@@ -121,13 +143,23 @@ impl Arcade {
             hand: BoardTable::of(&game.hand()),
             file: self.save.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy().into_owned()),
             turn,
+            replaced_turns: replaced.as_ref().map(|game| game.result().turns),
         }
     }
 
-    fn place(&self, state: &mut GameState, placing: &Placing) -> Result<GameView> {
-        if placing.version != state.version {
-            return Err(Error::new(ErrorKind::Conflict, "the game has moved on in another tab"));
+    /// Ends the game for another, and keeps it to be brought back.
+    fn replace(&self, state: &mut GameState, version: Option<u64>, game: Game) -> Result<GameView> {
+        version.map_or(Ok(()), |version| state.check_version(version))?;
+        let old = state.game.clone();
+        self.commit(state, game, None)?;
+        if old.result().turns > 0 {
+            state.replaced = Some(old);
         }
+        Ok(self.view(state, None))
+    }
+
+    fn place(&self, state: &mut GameState, placing: &Placing) -> Result<GameView> {
+        state.check_version(placing.version)?;
         let mut game = state.game.clone();
         let turn = game.take_turn(placing.placement)?;
         let frames = replay::record(&mut Sim::new(&turn.fixture), &turn.fixture, turn.ticks);

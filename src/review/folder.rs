@@ -10,6 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::level::page::check_work;
 use crate::level::{Fingerprint, Level, LevelFiles, Naming, Part};
 use crate::pack::{self, Location};
+use crate::store::Locked;
 use crate::{Error, ErrorKind, Result, store, text};
 
 /// Files and folders in one walk: twice those of the largest pack.
@@ -52,17 +53,24 @@ pub(super) struct ReviewedFolder {
     writing: Mutex<()>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn file_name(path: &Path) -> String {
+pub(super) fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
 impl Item {
     pub fn location(&self) -> Option<&Location> {
         if let Item::Level(location) = self { Some(location) } else { None }
+    }
+
+    pub fn folder(&self) -> &Path {
+        match self {
+            Item::Level(location) => &location.folder,
+            Item::File(path) => store::folder_of(path),
+        }
     }
 
     /// Its files. A file by itself counts as a start.
@@ -142,7 +150,7 @@ impl ReviewedFolder {
             Some(item) => vec![item.clone()],
             None => {
                 let files = self.walk()?;
-                let levels = pack::find(&self.root)?;
+                let levels = self.levels(&files)?;
                 let owned: BTreeSet<&Location> = levels.iter().collect();
                 let is_loose = |path: &PathBuf| {
                     EXTENSIONS.iter().any(|extension| text::has_extension(path, extension))
@@ -156,6 +164,38 @@ impl ReviewedFolder {
         let entries: Vec<Listed> = items.into_iter().map(|item| self.entry(item)).collect();
         lock(&self.known).clone_from(&entries);
         Ok(entries)
+    }
+
+    /// The levels that have files, and those that only a manifest still lists.
+    fn levels(&self, files: &[PathBuf]) -> Result<Vec<Location>> {
+        let mut levels = pack::find(&self.root)?;
+        let is_manifest = |path: &&PathBuf| path.ends_with("manifest.json") && self.confine(&[path.into()]).is_ok();
+        for path in files.iter().filter(is_manifest) {
+            let Ok(manifest) = pack::Manifest::read(path) else { continue };
+            let numbers = manifest.levels().filter_map(|level| level.level);
+            levels.extend(numbers.map(|number| Location::new(store::folder_of(path), Naming::numbered(number))));
+        }
+        levels.sort_by_cached_key(|level| {
+            let names: Vec<_> = level.folder.iter().map(|name| pack::natural_key(&name.to_string_lossy())).collect();
+            (names, level.number(), level.naming.clone())
+        });
+        levels.dedup();
+        Ok(levels)
+    }
+
+    /// The other levels of a level's folder that may be read, in order.
+    pub fn others(&self, location: &Location) -> Vec<Naming> {
+        let known = lock(&self.known).clone();
+        let others = known.iter().filter_map(|entry| {
+            let other = entry.item.location().filter(|other| other.folder == location.folder && *other != location)?;
+            self.confine(&entry.item.paths()).ok().map(|()| other.naming.clone())
+        });
+        others.collect()
+    }
+
+    /// Where an item's playtests are logged: beside it, unless it is all that is under review.
+    pub fn playtest_folder<'a>(&'a self, item: &'a Item) -> Option<&'a Path> {
+        if matches!(self.only, Some(Item::File(_))) { self.copies.as_deref() } else { Some(item.folder()) }
     }
 
     /// The folder, if it is under review as a whole and everything in it may be read.
@@ -233,6 +273,16 @@ impl ReviewedFolder {
     pub fn change<T>(&self, entry: &Listed, stamped: &str, change: impl FnOnce() -> Result<T>) -> Result<T> {
         let _writing = lock(&self.writing);
         entry.check_unchanged(stamped).and_then(|()| change())
+    }
+
+    /// As [`ReviewedFolder::change`], with the lock of the item's folder.
+    pub fn rewrite<T>(&self, entry: &Listed, stamped: &str, write: impl FnOnce(&Locked) -> Result<T>) -> Result<T> {
+        self.change(entry, stamped, || {
+            let locked = Locked::folder(entry.item.folder())?;
+            // Another program may have written while this one waited for the lock.
+            entry.check_unchanged(stamped)?;
+            write(&locked)
+        })
     }
 
     /// Saves a level in a new folder. Returns where that is, and its key if the page can open it.

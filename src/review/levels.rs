@@ -1,40 +1,45 @@
-//! The review page's calls: opening, saving and deciding on the levels of a folder. The rest go to the kinds' views.
+//! The review page's calls: opening, playing and deciding on the levels of a folder. Unknown ones go to the views.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::assets::Assets;
 use super::folder::{Item, Listed, ReviewedFolder};
 use super::overview::Card;
+use super::saving::Backups;
 use super::server::Responder;
-use crate::level::page::{Origin, Page, answer};
-use crate::level::{self, Kind, Level, LevelFiles, Part, Record};
+use crate::level::page::{Origin, Page, Play, answer, check_work};
+use crate::level::{Kind, Part, Record};
 use crate::pack::{self, Decision};
 use crate::picture::drawing::Drawing;
-use crate::store::{self, Locked};
-use crate::text::Source;
-use crate::{Error, Kinds, Result, json};
+use crate::{Error, Kinds, Result};
+
+/// Moves in one play, all of which are made again for each that is added.
+const MOST_MOVES: u64 = 100_000;
 
 pub(super) struct Levels {
     pub folder: ReviewedFolder,
     pub kinds: Kinds,
     /// By the name of their kind.
-    views: BTreeMap<&'static str, Box<dyn Page>>,
+    pub views: BTreeMap<&'static str, Box<dyn Page>>,
+    pub backups: Backups,
 }
 
 /// A level as the page opens it.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Opened {
-    card: Card,
-    stamp: String,
+    #[serde(flatten)]
+    stored: OnDisk,
     takes_copies: bool,
-    /// Why it cannot be played, if it cannot.
+    /// What one move is called, if it can be played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    move_name: Option<&'static str>,
+    /// Why it cannot be shown, if it cannot.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
     /// What its kind's view is made from, under the kind's name.
@@ -42,35 +47,36 @@ pub(super) struct Opened {
     view: BTreeMap<&'static str, Box<RawValue>>,
 }
 
+/// How a level stands as it is saved.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct OnDisk {
+    card: Card,
+    stamp: String,
+    can_undo_save: bool,
+    logs_plays: bool,
+}
+
 #[derive(Deserialize)]
 struct Named {
     key: String,
+    /// Whether a thumbnail must not give the solution away.
+    #[serde(default)]
+    start: bool,
 }
 
 #[derive(Deserialize)]
-struct Saving {
-    key: String,
-    /// The design, under the name of its kind.
-    draft: BTreeMap<String, Value>,
-    #[serde(default)]
-    stamp: String,
-    /// The name of a copy.
-    #[serde(default)]
-    name: String,
+struct NewLevel {
+    kind: String,
 }
 
-#[derive(Serialize)]
-struct SaveResult {
-    /// Where the page finds what was saved, unless that is outside the folder.
-    key: Option<String>,
-    place: String,
-    warnings: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Download {
-    name: String,
-    text: String,
+/// A play of a stored level; or, with a `kind` and a draft, of a design that is not saved.
+#[derive(Deserialize)]
+pub(super) struct LevelPlay {
+    pub key: String,
+    kind: Option<String>,
+    #[serde(flatten)]
+    pub play: Play,
 }
 
 #[derive(Deserialize)]
@@ -84,16 +90,23 @@ struct Deciding {
 
 impl Responder for Levels {
     fn writes(&self, call: &str) -> bool {
-        matches!(call, "save" | "copy" | "decide")
+        matches!(call, "save" | "undo-save" | "copy" | "decide" | "playtest")
     }
 
     fn answer(&self, call: &str, body: &[u8]) -> Option<Result<String>> {
         Some(match call {
             "overview" => answer(body, |_: IgnoredAny| self.overview()),
-            "thumbnail" => answer(body, |Named { key }| Ok(self.thumbnail(&key))),
-            "open" => answer(body, |Named { key }| self.open(&key, None)),
+            "thumbnail" => answer(body, |Named { key, start }| Ok(self.thumbnail(&key, start))),
+            "open" => answer(body, |Named { key, .. }| self.open(&key, None)),
+            "standing" => answer(body, |Named { key, .. }| self.on_disk(&self.folder.find(&key)?, None)),
+            "new" => answer(body, |NewLevel { kind }| self.open_blank(&kind)),
+            "play" => answer(body, |asked| self.playing(&asked, Page::play)),
+            "hint" => answer(body, |asked| self.playing(&asked, Page::hint)),
+            "playtest" => answer(body, |playtest| self.log(playtest)),
             "download" => answer(body, |saving| self.download(&saving)),
+            "preview-save" => answer(body, |saving| self.preview_save(&saving)),
             "save" => answer(body, |saving| self.save(&saving)),
+            "undo-save" => answer(body, |stamped| self.undo_save(&stamped)),
             "copy" => answer(body, |saving| self.copy(&saving)),
             "decide" => answer(body, |deciding| self.decide(&deciding)),
             _ => return self.views.values().find_map(|view| view.call(call, body)),
@@ -101,29 +114,29 @@ impl Responder for Levels {
     }
 }
 
+fn raw(view: String) -> Result<Box<RawValue>> {
+    RawValue::from_string(view).map_err(|why| Error::input(format!("the view is not JSON: {why}")))
+}
+
 impl Levels {
     pub fn new(mut kinds: Kinds, path: &Path, save_dir: Option<&Path>) -> Result<Levels> {
         let views = kinds.iter().filter_map(|kind| Some((kind.name(), kind.verbs().page?))).collect();
         let folder = ReviewedFolder::new(path, save_dir)?;
         kinds.reading.within = Some(folder.root.clone());
-        Ok(Levels { folder, kinds, views })
+        Ok(Levels { folder, kinds, views, backups: Backups::default() })
     }
 
     pub fn assets(&self) -> Assets {
         Assets::new("review", self.views.iter().map(|(&kind, view)| (kind, view.as_ref())))
     }
 
-    fn view(&self, kind: &str) -> Result<&dyn Page> {
+    pub fn view(&self, kind: &str) -> Result<&(dyn Page + 'static)> {
         let none = || Error::input(format!("the page can draw {kind} levels, but not play them"));
         self.views.get(kind).map(Box::as_ref).ok_or_else(none)
     }
 
-    fn draft<'a>(&self, saving: &'a Saving) -> Result<(&dyn Kind, &dyn Page, &'a Value)> {
-        let (kind, draft) = saving.draft.first_key_value().ok_or_else(|| Error::input("the request has no draft"))?;
-        Ok((self.kinds.named(kind)?, self.view(kind)?, draft))
-    }
-
-    fn origin(&self, entry: &Listed, files: LevelFiles) -> Result<(&dyn Kind, Origin)> {
+    pub fn origin(&self, entry: &Listed) -> Result<(&dyn Kind, Origin)> {
+        let files = entry.item.read()?;
         let (kind, start) = match &entry.item {
             Item::Level(_) => (self.kinds.of_level(&files)?, files.source(Part::Start)?),
             Item::File(path) => self.kinds.open(path)?,
@@ -134,104 +147,67 @@ impl Levels {
         Ok((kind, Origin { files, start, record, number, loose, report_levels: None }))
     }
 
-    /// A picture of the level, if one can be drawn: of its solution, which shows more than its start.
-    pub fn thumbnail(&self, key: &str) -> Option<Drawing> {
-        let entry = self.folder.find(key).ok()?;
-        let (kind, origin) = self.origin(&entry, entry.item.read().ok()?).ok()?;
-        let solution = origin.files.source(Part::Solution).and_then(|solution| kind.draw(&solution));
-        solution.or_else(|_| kind.draw(&origin.start)).ok().map(Drawing::from)
+    /// What a draft came from. A new level came from nothing, and an old one may have been damaged since.
+    pub fn origin_of_draft(&self, key: &str) -> Origin {
+        let stored = self.folder.find(key).and_then(|entry| self.origin(&entry));
+        stored.map_or_else(|_| Origin::unsaved(""), |(_, origin)| origin)
     }
 
-    pub fn open(&self, key: &str, report_levels: Option<usize>) -> Result<Opened> {
-        let entry = self.folder.find(key)?;
+    /// A picture of the level's solution or of its start, if one can be drawn.
+    pub fn thumbnail(&self, key: &str, start: bool) -> Option<Drawing> {
+        let (kind, origin) = self.origin(&self.folder.find(key).ok()?).ok()?;
+        let solution = origin.files.source(Part::Solution).ok().filter(|_| !start);
+        let solution = solution.and_then(|solution| kind.draw(&solution).ok());
+        solution.or_else(|| kind.draw(&origin.start).ok()).map(Drawing::from)
+    }
+
+    fn on_disk(&self, entry: &Listed, verified: Option<&Card>) -> Result<OnDisk> {
         // First, so that a change made while the rest is read shows as one.
         let stamp = entry.item.stamp().unwrap_or_default();
-        let card = self.card(&entry).ok_or_else(|| Error::input(format!("`{key}` is not a level of a known kind")))?;
-        let files = entry.item.read();
-        let view = files.and_then(|files| self.origin(&entry, files)).and_then(|(kind, origin)| {
-            let view = self.view(kind.name())?.open(&Origin { report_levels, ..origin })?;
-            let view =
-                RawValue::from_string(view).map_err(|why| Error::input(format!("the view is not JSON: {why}")))?;
-            Ok(BTreeMap::from([(kind.name(), view)]))
+        let unknown = || Error::input(format!("`{}` is not a level of a known kind", entry.key));
+        let card = verified.cloned().or_else(|| self.card(entry)).ok_or_else(unknown)?;
+        let logs_plays = self.folder.playtest_folder(&entry.item).is_some();
+        Ok(OnDisk { card, can_undo_save: self.backups.can_undo(&entry.key, &stamp), stamp, logs_plays })
+    }
+
+    /// For a static report, `report` has the level's card and the number of levels.
+    pub fn open(&self, key: &str, report: Option<(&Card, usize)>) -> Result<Opened> {
+        let entry = self.folder.find(key)?;
+        let (card, report_levels) = report.unzip();
+        let stored = self.on_disk(&entry, card)?;
+        let view = self.origin(&entry).and_then(|(kind, origin)| {
+            Ok((kind.name(), raw(self.view(kind.name())?.open(&Origin { report_levels, ..origin })?)?))
         });
+        Ok(self.opened(stored, view))
+    }
+
+    fn open_blank(&self, kind: &str) -> Result<Opened> {
+        let kind = self.kinds.named(kind)?.name();
+        let view = self.view(kind)?;
+        let start = view.blank().ok_or_else(|| Error::input(format!("the page cannot start a new {kind} level")))?;
+        let stored =
+            OnDisk { card: Card::unsaved(kind), stamp: String::new(), can_undo_save: false, logs_plays: false };
+        Ok(self.opened(stored, Ok((kind, raw(view.open(&Origin::unsaved(start))?)?))))
+    }
+
+    fn opened(&self, stored: OnDisk, view: Result<(&'static str, Box<RawValue>)>) -> Opened {
         let error = view.as_ref().err().map(|error| self.folder.describe(error));
-        Ok(Opened { card, stamp, takes_copies: self.folder.takes_copies(), error, view: view.unwrap_or_default() })
+        let move_name = view.as_ref().ok().and_then(|(kind, _)| self.views.get(kind)?.move_name());
+        Opened { stored, takes_copies: self.folder.takes_copies(), move_name, error, view: view.into_iter().collect() }
     }
 
-    fn origin_of(&self, entry: &Listed) -> Result<(&dyn Kind, Origin)> {
-        self.origin(entry, entry.item.read()?)
-    }
-
-    /// The design as one file, with all that the author put into the origin's start.
-    fn text(&self, saving: &Saving, origin: &Origin) -> Result<String> {
-        let (kind, view, draft) = self.draft(saving)?;
-        let text = view.text(draft, origin)?;
-        if view.refusal(origin).is_some() {
-            return Ok(text);
+    /// Asks a kind's view about a play.
+    pub fn playing<T>(
+        &self,
+        LevelPlay { key, kind, play }: &LevelPlay,
+        ask: impl FnOnce(&(dyn Page + 'static), &Origin, &Play) -> Result<T>,
+    ) -> Result<T> {
+        check_work("the number of moves", play.moves.len() as u64, MOST_MOVES)?;
+        if let Some(kind) = kind.as_ref().filter(|_| play.draft.is_some()) {
+            return ask(self.view(kind)?, &self.origin_of_draft(key), play);
         }
-        // A file by itself may hold moves too, which an edit makes stale.
-        let edited = level::edited(kind, Part::Solution, &origin.start, &Source::new("the design", text))?;
-        Ok(edited.unwrap_or_else(|| origin.start.verbatim().to_string()))
-    }
-
-    fn download(&self, saving: &Saving) -> Result<Download> {
-        let text = self.text(saving, &self.origin_of(&self.folder.find(&saving.key)?)?.1)?;
-        let extension = if json::is_json(&Source::new("", text.as_str())) { "json" } else { "txt" };
-        Ok(Download { name: format!("{}.{extension}", saving.name), text })
-    }
-
-    fn save(&self, saving: &Saving) -> Result<SaveResult> {
-        let entry = self.folder.find(&saving.key)?;
-        let warnings = self.folder.change(&entry, &saving.stamp, || {
-            let locked = Locked::folder(match &entry.item {
-                Item::Level(location) => &location.folder,
-                Item::File(path) => store::folder_of(path),
-            })?;
-            // Another program may have written while this one waited for the lock.
-            entry.check_unchanged(&saving.stamp)?;
-            self.save_over(&locked, &entry, saving)
-        })?;
-        Ok(SaveResult { key: Some(entry.key), place: entry.name, warnings })
-    }
-
-    /// Returns the warnings about what was saved.
-    fn save_over(&self, locked: &Locked, entry: &Listed, saving: &Saving) -> Result<Vec<String>> {
-        let ((kind, view, draft), (stored_kind, origin)) = (self.draft(saving)?, self.origin_of(entry)?);
-        let refuse = |cause: &str| Err(Error::options(format!("{cause}; save a copy")));
-        let was_converted = origin.files.source(Part::Start).map_or(true, |file| file.text() != origin.start.text());
-        if was_converted || kind.name() != stored_kind.name() {
-            return refuse("the page does not write this file's format");
-        } else if let Some(cause) = view.refusal(&origin) {
-            return refuse(cause);
-        }
-        let Item::File(path) = &entry.item else {
-            self.folder.confine(&[locked.path().join("manifest.json")])?;
-            let level = view.level(draft, &origin)?;
-            let level = Level { files: level.files.written_over(kind, &origin.files)?, ..level };
-            return pack::replace(locked, &origin.files, &level).map(|()| warnings(kind, level));
-        };
-        let text = self.text(saving, &origin)?;
-        if json::is_json(&origin.start) != json::is_json(&Source::new("", text.as_str())) {
-            return refuse("a drawn board cannot hold all of this design");
-        } else if text != origin.start.verbatim() {
-            locked.write_with(path.file_name().unwrap_or_default(), |file| file.write_all(text.as_bytes()))?;
-        }
-        Ok(Vec::new())
-    }
-
-    fn copy(&self, saving: &Saving) -> Result<SaveResult> {
-        // A copy is the way out when the original has been damaged or removed in the meantime.
-        let origin = self.folder.find(&saving.key).and_then(|entry| self.origin_of(&entry)).map_or_else(
-            |_| {
-                let (files, record) = Default::default();
-                Origin { files, start: Source::new("", ""), record, number: None, loose: true, report_levels: None }
-            },
-            |(_, origin)| origin,
-        );
-        let (kind, view, draft) = self.draft(saving)?;
-        let level = view.level(draft, &origin)?;
-        let (place, key) = self.folder.copy(&saving.name, &level)?;
-        Ok(SaveResult { key, place, warnings: warnings(kind, level) })
+        let (kind, origin) = self.origin(&self.folder.find(key)?)?;
+        ask(self.view(kind.name())?, &origin, play)
     }
 
     fn decide(&self, deciding: &Deciding) -> Result<pack::Approval> {
@@ -241,10 +217,4 @@ impl Levels {
         let decide = || pack::decide(&self.kinds, location, deciding.decision, &deciding.by, &deciding.reason);
         self.folder.change(&entry, &deciding.stamp, decide)
     }
-}
-
-/// A design may be saved unfinished, but never as if it passed.
-fn warnings(kind: &dyn Kind, level: Level) -> Vec<String> {
-    let objection = level.objection(kind);
-    level.warnings.into_iter().chain(objection).collect()
 }

@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use super::folder::{Item, Listed};
 use super::levels::Levels;
-use crate::level::{Finding, Part};
-use crate::pack::{LevelReport, Location, Verify};
+use super::playtests::Playtests;
+use crate::level::{Code, Finding, Part};
+use crate::pack::{self, LevelReport, Location, Verify};
 use crate::{Error, Result};
 
 #[derive(Serialize)]
@@ -18,23 +19,41 @@ pub(super) struct Overview {
     pub cards: Vec<Card>,
     /// Faults that belong to no level, such as a stale manifest.
     findings: Vec<Finding>,
+    /// What could not be read in the playtest logs.
+    notes: Vec<String>,
+    /// The kinds of which a new level can be started.
+    blanks: Vec<&'static str>,
 }
 
 /// One level in the list.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) struct Card {
     pub key: String,
     /// Whether it is a file by itself, which `verify` has nothing to say about.
     loose: bool,
     #[serde(flatten)]
     report: LevelReport,
+    /// The codes of its errors that no approval excuses.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unexcused: Vec<Code>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    playtests: Option<Playtests>,
 }
 
 impl Card {
     pub fn new(entry: &Listed, report: LevelReport) -> Card {
         // The folder's real path is of no use to whoever is sent a report.
         let report = LevelReport { name: entry.name.clone(), folder: entry.group.clone(), ..report };
-        Card { key: entry.key.clone(), loose: matches!(entry.item, Item::File(_)), report }
+        let stays = |found: &&Finding| found.is_error() && !pack::is_excused(found, report.closeness.is_some());
+        let unexcused = report.findings.iter().filter(stays).map(|found| found.code).collect();
+        Card { key: entry.key.clone(), loose: matches!(entry.item, Item::File(_)), report, unexcused, playtests: None }
+    }
+
+    /// The card of a new level, which has no key until it is saved.
+    pub fn unsaved(kind: &str) -> Card {
+        let report =
+            LevelReport { name: format!("new-{kind}"), kind: Some(kind.into()), ok: true, ..Default::default() };
+        Card { key: String::new(), loose: true, report, unexcused: Vec::new(), playtests: None }
     }
 
     fn unreadable(entry: &Listed, error: &Error) -> Card {
@@ -53,17 +72,23 @@ impl Levels {
             Some(report) => Some(Card::new(entry, report)),
             None => self.card(entry),
         };
-        let cards = entries.par_iter().zip(reports).filter_map(card).collect();
-        Ok(Overview { name: self.folder.name(), cards, findings })
+        let (playtests, notes) = self.playtests(&entries);
+        let cards = entries.par_iter().zip(reports).map(card).zip(playtests);
+        let cards = cards.filter_map(|(card, playtests)| Some(Card { playtests, ..card? })).collect();
+        let blanks = self.views.iter().filter_map(|(&kind, view)| view.blank().map(|_| kind)).collect();
+        Ok(Overview { name: self.folder.name(), cards, findings, notes, blanks })
     }
 
-    /// An entry judged by itself; `None` for a file in a folder that is not meant as a level.
+    /// An entry as `verify` judges it; `None` for a file in a folder that is not meant as a level.
     pub fn card(&self, entry: &Listed) -> Option<Card> {
         if let Err(error) = self.folder.confine(&entry.item.paths()) {
             return Some(Card::unreadable(entry, &error));
         }
         match &entry.item {
-            Item::Level(location) => Some(Card::new(entry, Verify::default().level(&self.kinds, location))),
+            Item::Level(location) => {
+                let others = self.folder.others(location);
+                Some(Card::new(entry, Verify::default().level_in_pack(&self.kinds, location, &others, None)))
+            }
             Item::File(path) => match self.kinds.open(path) {
                 Err(error) => {
                     let is_map = ["tmx", "tmj"].iter().any(|end| crate::text::has_extension(path, end));
@@ -86,8 +111,10 @@ impl Levels {
         let is_safe = |entry: &Listed| self.folder.confine(&entry.item.paths()).is_ok();
         // Verifying a folder reads all that is in it and below it. Where that may not be, levels are named one by one.
         let paths: Vec<PathBuf> = match self.folder.whole()? {
-            Some(root) if levels().next().is_some() => vec![root],
-            _ => levels().filter(|(entry, _)| is_safe(entry)).filter_map(|(_, location)| any_file(location)).collect(),
+            Some(root) => vec![root],
+            None => {
+                levels().filter(|(entry, _)| is_safe(entry)).filter_map(|(_, location)| any_file(location)).collect()
+            }
         };
         let report = Verify::default().run(&self.kinds, &paths, &|_| ())?;
         let keys: BTreeMap<_, _> = levels()
@@ -99,6 +126,8 @@ impl Levels {
             folder
                 .findings
                 .into_iter()
+                // A folder of drafts has no level yet, which is no fault here.
+                .filter(|found| !found.file.is_empty())
                 .map(move |found| Finding { file: self.folder.relative(&path.join(&found.file)), ..found })
         };
         Ok((

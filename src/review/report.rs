@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::levels::{Levels, Opened};
-use super::overview::Overview;
+use super::overview::{Card, Overview};
 use crate::picture::drawing::Drawing;
 use crate::{Error, Kinds, Result, json};
 
@@ -26,10 +26,15 @@ pub fn report(kinds: Kinds, path: &Path) -> Result<String> {
     if overview.cards.is_empty() {
         return Err(Error::input("no level is in this folder or below it").in_file(path.display()));
     }
-    let report_levels = Some(overview.cards.len());
     let keys = || overview.cards.par_iter().map(|card| card.key.as_str());
-    let thumbnail = keys().map(|key| (key, levels.thumbnail(key))).collect();
+    let thumbnail = keys().map(|key| (key, levels.thumbnail(key, false))).collect();
+    let count = overview.cards.len();
     // What cannot be opened at all has its finding in the overview.
-    let open = keys().filter_map(|key| Some((key, levels.open(key, report_levels).ok()?))).collect();
+    let open = |card| opened(&levels, card, count);
+    let open = overview.cards.par_iter().filter_map(open).collect();
     levels.assets().folded(&json::compact(&Answers { overview: &overview, thumbnail, open })?)
+}
+
+fn opened<'a>(levels: &Levels, card: &'a Card, count: usize) -> Option<(&'a str, Opened)> {
+    Some((&card.key, levels.open(&card.key, Some((card, count))).ok()?))
 }

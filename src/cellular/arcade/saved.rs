@@ -34,6 +34,13 @@ impl Game {
     /// Replays a saved game. An illegal move is an error that names it.
     pub fn read(source: &Source) -> Result<Parsed<Game>> {
         level::check_format_of(source)?;
+        // Levels and manifests have a version and a seed too, and would pass for a game with no moves.
+        let keys: Vec<String> = json::outermost_members(source).map(|(key, _)| key.to_lowercase()).collect();
+        let has = |key: &str| keys.iter().any(|found| found == key);
+        let is_ours = |key: &String| ["formatversion", "generator", "seed", "options"].contains(&key.as_str());
+        if has("kind") || !has("moves") && !keys.iter().all(is_ours) {
+            return Err(source.fault("this is not a saved arcade game").into());
+        }
         let replay = |saved: SavedGame, faults: &mut json::Faults| -> Result<Game> {
             let mut game = Game::new(saved.options, saved.seed)?;
             for (index, &placement) in saved.moves.iter().enumerate() {

@@ -1,7 +1,7 @@
 // Draws a Cellular board at one tick. A cell shows its product on top and a gauge for each need beneath; a glowing
 // cell has a solid halo, a dark one a dashed edge; and each swap is a pair of arrowheads on the edge that carried it.
 
-import { GOLD, INK, PAPER, RED, between, centre, css } from "./pen.js";
+import { GOLD, INK, PAPER, RED, between, centre, css, sameTile } from "./pen.js";
 
 /** @typedef {import("./pen.js").Pen} Pen */
 /** @typedef {import("./pen.js").Tile} Tile */
@@ -63,6 +63,16 @@ export function describeCell({ resources }, cell) {
   if (cell.kind in MYCOS) return MYCOS[cell.kind].name;
   const needs = cell.slots.filter(({ role }) => role === "Need").map(({ resource }) => resources[resource].name);
   return `makes ${cell.product === null ? "nothing" : resources[cell.product].name}, needs ${needs.join(", ") || "nothing"}`;
+}
+
+/**
+ * @param {Table} table
+ * @param {Tile} tile
+ */
+export function describeTile(table, tile) {
+  const cell = table.cells.find((cell) => sameTile(cell, tile));
+  if (cell) return `${cell.id}, ${describeCell(table, cell)}`;
+  return table.rocks.some((rock) => sameTile(rock, tile)) ? "rock" : "empty";
 }
 
 /** A name short enough for a gauge: R26 is 26. @param {string} name */
@@ -214,4 +224,20 @@ export function drawFault(pen, { cells }, fault) {
     }
     if (hop === stop) badge(pen, centre(between(route[hop], to, 0.5)), "✕", 0.17);
   });
+}
+
+/**
+ * Draws a lifted cell under the pointer, or over the keyboard's cursor.
+ * @param {Pen} pen
+ * @param {Table} table
+ * @param {number} index
+ * @param {Frame} frame
+ * @param {{ pointer?: Tile, cursor: Tile, showsCursor: boolean }} board
+ */
+export function drawCarried(pen, table, index, frame, { pointer, cursor, showsCursor }) {
+  if (!pointer && !showsCursor) return;
+  const at = pointer ? { x: pointer.x - 0.5, y: pointer.y - 0.5 } : { x: cursor.x + 0.06, y: cursor.y - 0.1 };
+  pen.square(table.cells[index], 0, 0.12, { fill: INK, alpha: 0.7 });
+  pen.square(cursor, 0.04, 0.16, { stroke: PAPER, dash: [0.1, 0.1] });
+  drawCell(pen, table, index, { frame, at });
 }

@@ -6,10 +6,6 @@ import { css } from "./pen.js";
 
 /** @typedef {import("./cellular.js").View} View */
 /** @typedef {import("./cellular-draw.js").Table} Table */
-/** @typedef {(from: number | null, to: number | null) => unknown} ChangeNeed */
-
-/** Mending the first few faults changes the rest. */
-const FAULTS_LISTED = 40;
 
 const MOST_SLOTS = 4;
 
@@ -20,8 +16,15 @@ const ROLES = { SourceOutput: "Makes", Need: "Needs", AcceptOnly: "Accepts", Cat
  * @param {View} view
  * @param {boolean} loose whether it is a file by itself, which may as well be a solution as a start
  */
-export function verdictOf({ side, verdict: run, frames, table }, loose) {
+export function verdictOf({ side, verdict: run, frames, table, lacksSolution }, loose) {
   const { wonAt, ticks, closeness, drags } = run;
+  if (table.cells.length === 0) {
+    return verdict("plain", "An empty board", el("p", {}, "Add cells with the Cells tool, and give each its needs."));
+  } else if (lacksSolution) {
+    const about = "Its file is missing, unreadable or not of this start, so the start is on show.";
+    return verdict("bad", "There is no solution to show", el("p", {}, about));
+  }
+  const cut = frames.length <= ticks && el("p", { class: "hint" }, `The replay stops at tick ${frames.length - 1} of ${ticks}.`);
   if (side === "start") {
     return wonAt === null
       ? verdict("good", "The start does not win", el("p", {}, `The solution is ${counted(drags, "drag")} away.`))
@@ -41,6 +44,7 @@ export function verdictOf({ side, verdict: run, frames, table }, loose) {
       `No win in ${ticks} ticks`,
       details,
       el("p", { class: "row" }, meter("Closeness", closeness), `closeness ${closeness.toFixed(2)}`),
+      cut,
     );
   }
   const cautions = [
@@ -49,7 +53,7 @@ export function verdictOf({ side, verdict: run, frames, table }, loose) {
     wonAt > run.deadline && `That is late: generated levels win by tick ${run.deadline}.`,
     !run.live && "A producer stops reacting by tick 100.",
   ].flatMap((caution) => (caution ? [el("p", { class: "caution" }, caution)] : []));
-  return verdict(cautions.length ? "warn" : "good", `Wins at tick ${wonAt}`, el("p", {}, played), ...cautions);
+  return verdict(cautions.length ? "warn" : "good", `Wins at tick ${wonAt}`, el("p", {}, played), ...cautions, cut);
 }
 
 /**
@@ -58,7 +62,7 @@ export function verdictOf({ side, verdict: run, frames, table }, loose) {
  * @param {(fault: number) => void} choose
  */
 export function faultsPanel({ faults, table, verdict: run }, chosen, choose) {
-  const items = faults.slice(0, FAULTS_LISTED).map(({ cause, message, cells, resource }, index) => {
+  const items = faults.map(({ cause, message, cells, resource }, index) => {
     const item = button("", () => choose(index), {
       class: "fault",
       name: `fault-${index}`,
@@ -77,9 +81,8 @@ export function faultsPanel({ faults, table, verdict: run }, chosen, choose) {
     item.append(heading, el("span", {}, message));
     return item;
   });
-  const more = faults.length > items.length && el("p", { class: "hint" }, `and ${faults.length - items.length} more`);
   const title = `${run.wonAt === null ? "Why it loses" : "Worth a look"} (${faults.length})`;
-  return faults.length > 0 && panel(title, el("div", { class: "faults" }, ...items, more));
+  return faults.length > 0 && panel(title, el("div", { class: "faults" }, ...items));
 }
 
 /**
@@ -104,24 +107,19 @@ function token({ resources }, resource) {
 }
 
 /**
- * @param {Table} table
- * @param {number[]} taken the resources that the cell has slots for
- * @param {number | null} from
- * @param {ChangeNeed} change
+ * @param {string} label
+ * @param {string} prompt
+ * @param {{ name: string, value: number | null }[]} choices
+ * @param {(value: number | null) => unknown} choose
  */
-function needPicker({ resources }, taken, from, change) {
-  const label = from === null ? "Add a need" : `Change the need ${resources[from].name}`;
-  const options = resources.map(({ name }, value) => !taken.includes(value) && el("option", { value }, name));
-  const select = el(
-    "select",
-    { "aria-label": label, name: `need-${from === null ? taken.length : taken.indexOf(from)}` },
-    el("option", { value: "" }, from === null ? "Add…" : "Change…"),
-    ...options,
-    from !== null && el("option", { value: "none" }, "Remove"),
-  );
-  select.addEventListener("change", () =>
-    attempt(() => change(from, select.value === "none" ? null : Number(select.value))),
-  );
+function menu(label, prompt, choices, choose) {
+  const options = [prompt, ...choices.map(({ name }) => name)].map((name) => el("option", {}, name));
+  const select = el("select", { class: "menu", "aria-label": label, name: label }, ...options);
+  select.addEventListener("change", () => {
+    const choice = choices[select.selectedIndex - 1];
+    select.selectedIndex = 0;
+    if (choice) attempt(() => choose(choice.value));
+  });
   return select;
 }
 
@@ -129,19 +127,26 @@ function needPicker({ resources }, taken, from, change) {
  * @param {View} view
  * @param {number} index
  * @param {number} tick
- * @param {ChangeNeed} [change]
+ * @param {(edit: object) => unknown} [edit]
  */
-export function cellPanel({ table, frames }, index, tick, change) {
+export function cellPanel({ table, frames }, index, tick, edit) {
   const [cell, frame] = [table.cells[index], frames[tick]];
   const slots = slotsOf(table, frame, index);
   const taken = slots.map(({ resource }) => resource);
-  const picker = (/** @type {number | null} */ from) => change && needPicker(table, taken, from, change);
+  const free = table.resources.flatMap(({ name }, value) => (taken.includes(value) ? [] : [{ name, value }]));
+  const picker = (/** @type {number | null} */ from) => {
+    const change = (/** @type {number | null} */ to) => edit?.({ need: { cell: index, from, to } });
+    if (from === null) return edit && menu("Add a need", "Add a need…", free, change);
+    const choices = [...free, { name: "Remove", value: null }];
+    return edit && menu(`Change the need ${table.resources[from].name}`, "Change…", choices, change);
+  };
+  const product = edit && menu("Change the product", "Change…", free, (to) => edit({ product: { cell: index, to } }));
   const rows = slots.map(({ resource, role, held, full }) => [
     el("span", {}, ROLES[role]),
     token(table, resource),
     meter(`${table.resources[resource].name} held`, held / full),
     el("span", { class: "number" }, `${held} / ${full}`),
-    (role === "Need" && picker(resource)) || el("span"),
+    (role === "Need" && picker(resource)) || (resource === cell.product && product) || el("span"),
   ]);
   const swaps = frame.swaps.filter(([buyer, seller]) => buyer === index || seller === index);
   const trades = swaps.map(([buyer, seller, bought, paid, amount]) => {

@@ -2,10 +2,12 @@
 
 import { call, inTurn, live } from "./api.js";
 import { Board } from "./board.js";
-import { describeCell, drawCell, drawFault, drawLinks, drawSwaps, drawTable } from "./cellular-draw.js";
+import { describeTile, drawCarried, drawCell, drawFault, drawLinks, drawSwaps, drawTable } from "./cellular-draw.js";
 import { cellPanel, faultsPanel, legendPanel, suggestionPanel, verdictOf } from "./cellular-panels.js";
+import { CellularPlayer } from "./cellular-play.js";
 import { button, el, fill, segments, toast } from "./dom.js";
-import { GREEN, INK, PAPER, Pen, sameTile } from "./pen.js";
+import { GREEN, PAPER, Pen, centre, sameTile } from "./pen.js";
+import { markChanged } from "./scene.js";
 import { Timeline } from "./timeline.js";
 
 /** @typedef {import("./pen.js").Tile} Tile */
@@ -14,6 +16,7 @@ import { Timeline } from "./timeline.js";
  * @typedef {object} View
  * @property {object | null} draft the design, which only the engine reads
  * @property {"solution" | "start"} side
+ * @property {boolean} lacksSolution
  * @property {import("./cellular-draw.js").Table} table
  * @property {import("./cellular-draw.js").Fault[]} faults
  * @property {import("./cellular-draw.js").Frame[]} frames
@@ -26,11 +29,26 @@ import { Timeline } from "./timeline.js";
 /** A losing run is first shown at this tick, by which it has settled and still trades. */
 const TELLING_TICK = 20;
 
+/** @typedef {"move" | "rock" | "cell" | "myco"} Tool */
+
+/** @type {[Tool, string][]} */
+const TOOLS = [
+  ["move", "Drag"],
+  ["rock", "Rocks"],
+  ["cell", "Cells"],
+  ["myco", "Mycos"],
+];
+
+/** @type {[View["side"], string][]} */
+const SIDES = [
+  ["solution", "Solution"],
+  ["start", "Start"],
+];
+
 /** @satisfies {new (view: View, host: import("./level.js").Host) => import("./level.js").Editor} */
 const CellularEditor = class {
-  /** The drafts before each edit, and after each undo. @type {{ past: View["draft"][], future: View["draft"][] }} */
-  history = { past: [], future: [] };
-  /** @type {"move" | "rock"} */
+  static Player = CellularPlayer;
+  /** @type {Tool} */
   tool = "move";
   selected = -1;
   /** The cell that is being dragged, by the pointer or the keyboard. */
@@ -40,6 +58,8 @@ const CellularEditor = class {
   /** @type {{ canvas: HTMLCanvasElement, frame?: object, scale?: number }} */
   kept = { canvas: el("canvas") };
   fault = 0;
+  /** The tiles that the last repair changed. @type {Tile[]} */
+  repaired = [];
   /** @type {Suggestion | undefined} */
   suggestion;
 
@@ -50,14 +70,14 @@ const CellularEditor = class {
   constructor(view, host) {
     this.view = view;
     this.host = host;
-    this.stored = JSON.stringify(view.draft);
     /** @type {Board} */
     this.board = new Board("Board. Arrows move the cursor; Enter lifts and drops a cell.", {
       paint: (pen) => this.paint(pen),
       press: (tile) => this.press(tile),
       release: (_, to) => this.drop(to),
       activate: (tile) => (this.lifted >= 0 ? this.drop(tile) : this.press(tile)),
-      describe: (tile) => this.describe(tile),
+      grabs: (tile) => host.editing && this.tool === "move" && this.cellAt(tile) >= 0,
+      describe: (tile) => describeTile(this.view.table, tile),
     });
     this.timeline = new Timeline("tick", 220, () => this.showTick());
     this.toolbar = el("div", { class: "toolbar" });
@@ -75,8 +95,23 @@ const CellularEditor = class {
     return { cellular: this.view.draft };
   }
 
-  isEdited() {
-    return JSON.stringify(this.view.draft) !== this.stored;
+  /** @param {View["draft"]} draft */
+  async load(draft) {
+    this.show(await this.judge({ draft }));
+  }
+
+  modeChanged() {
+    this.lifted = -1;
+    this.showTools();
+    this.showTick();
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  resize(width, height) {
+    return this.edit({ resize: { width, height } });
   }
 
   /** @returns {import("./keys.js").Shortcut[]} */
@@ -88,26 +123,18 @@ const CellularEditor = class {
         does: "Put down or take away a rock at the cursor",
         run: () => this.edit({ rock: this.board.cursor }),
       },
-      {
-        keys: "Z Y",
-        does: "Undo and redo",
-        run: (/** @type {string} */ key) => this.travel(key === "Z" ? "past" : "future"),
-      },
-      {
-        keys: "F",
-        does: "Suggest a repair, then apply it",
-        run: () => (this.suggestion ? this.apply() : this.suggest()),
-      },
     ];
+    const repair = () => (this.suggestion ? this.apply() : this.suggest());
     return [
       { keys: "← ↑ → ↓", does: "Move the cursor on the board" },
-      { keys: "Enter", does: live ? "Select and lift a cell, then drop it" : "Select a cell" },
+      { keys: "Enter", does: this.host.editing ? "Select and lift a cell, then drop it" : "Select a cell" },
       {
         keys: "N",
         does: "Go to the next fault",
         run: () => this.chooseFault((this.fault + 1) % this.view.faults.length),
       },
-      ...(live ? editing : []),
+      ...(this.host.editing ? editing : []),
+      ...(live ? [{ keys: "F", does: "Suggest a repair, then apply it", run: repair }] : []),
       ...this.timeline.shortcuts(),
       this.board.zoomShortcut(),
     ];
@@ -118,28 +145,43 @@ const CellularEditor = class {
     return this.view.table.cells.findIndex((cell) => sameTile(cell, tile));
   }
 
-  /** @param {Tile} tile */
-  describe(tile) {
-    const { table } = this.view;
-    const cell = table.cells[this.cellAt(tile)];
-    if (cell) return `${cell.id}, ${describeCell(table, cell)}`;
-    return table.rocks.some((rock) => sameTile(rock, tile)) ? "rock" : "empty";
-  }
-
   /**
    * @param {Tile} tile
    * @returns {unknown}
    */
   press(tile) {
-    if (this.tool === "rock") return this.edit({ rock: tile });
-    this.selected = this.cellAt(tile);
-    this.lifted = live ? this.selected : -1;
-    const fault = this.view.faults.findIndex(({ cells }) => cells.includes(this.selected));
-    if (fault >= 0 && fault !== this.fault) {
-      this.fault = fault;
-      this.showPanels();
-    }
+    const [tool, cell] = [this.host.editing && this.tool, this.cellAt(tile)];
+    if (tool === "rock") return this.edit({ rock: tile });
+    if (tool === "cell" || tool === "myco") return this.addOrRemove(tile, tool === "myco");
+    this.selected = cell;
+    this.lifted = tool ? cell : -1;
+    const { faults } = this.view;
+    const starves = faults.findIndex(({ cells, resource }) => resource !== null && cells[0] === cell);
+    const fault = starves >= 0 ? starves : faults.findIndex(({ cells }) => cells.includes(cell));
     this.showTick();
+    if (fault >= 0) this.showFault(fault);
+  }
+
+  /**
+   * @param {Tile} tile
+   * @param {boolean} myco
+   */
+  addOrRemove(tile, myco) {
+    return this.inTurn(async () => {
+      const cell = this.cellAt(tile);
+      const view = await this.judge({ edit: cell < 0 ? { add: { tile, myco } } : { remove: cell } });
+      this.selected = cell < 0 ? view.table.cells.length - 1 : -1;
+      this.show(view);
+    });
+  }
+
+  /** Marks a fault, and scrolls to it; on a phone only within its list, so that the board stays. @param {number} index */
+  showFault(index) {
+    this.fault = index;
+    this.showPanels();
+    const [item, page] = [this.panels.querySelector(`[name="fault-${index}"]`), scrollY];
+    item?.scrollIntoView({ block: "nearest" });
+    scrollTo(0, page);
   }
 
   /** @param {Tile | undefined} to */
@@ -159,12 +201,10 @@ const CellularEditor = class {
   chooseFault(index) {
     const fault = this.view.faults[index];
     if (!fault) return;
-    this.fault = index;
     this.selected = fault.cells[0] ?? -1;
     if (this.selected >= 0) this.board.moveCursor(this.view.table.cells[this.selected]);
-    this.showPanels();
     this.showTick();
-    this.panels.querySelector(`[name="fault-${index}"]`)?.scrollIntoView({ block: "nearest" });
+    this.showFault(index);
   }
 
   /**
@@ -175,35 +215,14 @@ const CellularEditor = class {
     return call("cellular", { draft: this.view.draft, side: this.view.side, ...request });
   }
 
-  /** @param {Parameters<this["judge"]>[0]} request */
-  change(request) {
-    return this.inTurn(async () => {
-      const view = await this.judge(request);
-      this.history = { past: [...this.history.past, this.view.draft], future: [] };
-      this.show(view);
-    });
-  }
-
   /** @param {object} edit */
   edit(edit) {
-    return this.change({ edit });
-  }
-
-  /** @param {"past" | "future"} towards */
-  travel(towards) {
-    return this.inTurn(async () => {
-      const draft = this.history[towards].at(-1);
-      if (!draft) return;
-      const view = await this.judge({ draft });
-      this.history[towards].pop();
-      this.history[towards === "past" ? "future" : "past"].push(this.view.draft);
-      this.show(view);
-    });
+    return this.inTurn(async () => this.show(await this.judge({ edit })));
   }
 
   needsRepair() {
     const { side, verdict } = this.view;
-    return live && side === "solution" && (verdict.wonAt === null || !verdict.winsLoaded);
+    return live && side === "solution" && this.view.table.cells.length > 0 && (verdict.wonAt === null || !verdict.winsLoaded);
   }
 
   suggest() {
@@ -218,7 +237,13 @@ const CellularEditor = class {
   }
 
   apply() {
-    return this.change({ draft: this.suggestion?.draft });
+    return this.inTurn(async () => {
+      if (!this.suggestion) return;
+      const before = this.view.table.cells.map((cell) => JSON.stringify(cell));
+      this.host.edit();
+      await this.load(this.suggestion.draft);
+      this.repaired = this.view.table.cells.filter((cell, index) => JSON.stringify(cell) !== before[index]);
+    });
   }
 
   /** @param {View} view */
@@ -226,6 +251,8 @@ const CellularEditor = class {
     this.view = view;
     this.suggestion = undefined;
     this.fault = 0;
+    this.repaired = [];
+    if (this.selected >= view.table.cells.length) this.selected = -1;
     const { wonAt } = view.verdict;
     this.board.resize(view.table);
     this.timeline.reset(view.frames.length - 1, wonAt ?? TELLING_TICK, wonAt === null ? undefined : [wonAt, "win"]);
@@ -237,34 +264,21 @@ const CellularEditor = class {
 
   showTools() {
     const turn = (/** @type {string} */ side) => this.inTurn(async () => this.show(await this.judge({ side })));
-    const take = (/** @type {"move" | "rock"} */ tool) => {
+    const take = (/** @type {Tool} */ tool) => {
       this.tool = tool;
       this.showTools();
     };
-    const tools = [
-      !this.host.loose &&
-        segments(
-          "Arrangement",
-          [
-            ["solution", "Solution"],
-            ["start", "Start"],
-          ],
-          this.view.side,
-          turn,
-        ),
-      segments(
-        "Tool",
-        [
-          ["move", "Drag cells"],
-          ["rock", "Edit rocks"],
-        ],
-        this.tool,
-        take,
-      ),
-      button("Undo", () => this.travel("past"), { disabled: this.history.past.length === 0 }),
-      button("Redo", () => this.travel("future"), { disabled: this.history.future.length === 0 }),
-    ];
-    fill(this.toolbar, ...(live ? tools : []), el("span", { class: "grow" }), this.board.zoomControls());
+    const { loose, editing, tools } = this.host;
+    const shuffle = () => this.edit({ shuffle: Math.floor(Math.random() * 2 ** 32) });
+    fill(
+      this.toolbar,
+      live && !loose && segments("Arrangement", SIDES, this.view.side, turn),
+      editing && segments("Tool", TOOLS, this.tool, take),
+      editing && this.view.side === "start" && button("Shuffle", shuffle),
+      editing && tools,
+      el("span", { class: "grow" }),
+      this.board.zoomControls(),
+    );
   }
 
   showPanels() {
@@ -291,11 +305,10 @@ const CellularEditor = class {
 
   showTick() {
     const cell = this.selected;
-    /** @type {import("./cellular-panels.js").ChangeNeed} */
-    const change = (from, to) => this.edit({ need: { cell, from, to } });
+    const edit = this.host.editing ? (/** @type {object} */ edit) => this.edit(edit) : undefined;
     fill(
       this.detail,
-      cell < 0 ? legendPanel() : cellPanel(this.view, cell, this.timeline.at, live ? change : undefined),
+      cell < 0 ? legendPanel() : cellPanel(this.view, cell, this.timeline.at, edit),
     );
     this.board.redraw();
   }
@@ -324,20 +337,16 @@ const CellularEditor = class {
   /** @param {Pen} pen */
   paint(pen) {
     const { table, frames, faults } = this.view;
-    const { pointer, cursor, showsCursor } = this.board;
     pen.context.drawImage(this.picture(pen.scale), 0, 0, table.width, table.height);
     if (this.selected >= 0) pen.square(table.cells[this.selected], 0.04, 0.18, { stroke: PAPER, width: 0.035 });
     if (this.suggestion) this.suggestion.moves.forEach(([from, to]) => pen.arrow(from, to, GREEN));
     else if (faults[this.fault]) drawFault(pen, table, faults[this.fault]);
-
-    const held = pointer
-      ? { x: pointer.x - 0.5, y: pointer.y - 0.5 }
-      : showsCursor && { x: cursor.x + 0.06, y: cursor.y - 0.1 };
-    const carried = this.lifted >= 0 && held ? { cell: this.lifted, to: held } : this.dropped;
-    if (!carried) return;
-    pen.square(table.cells[carried.cell], 0, 0.12, { fill: INK, alpha: 0.7 });
-    pen.square(cursor, 0.04, 0.16, { stroke: PAPER, dash: [0.1, 0.1] });
-    drawCell(pen, table, carried.cell, { frame: frames[this.timeline.at], at: carried.to });
+    markChanged(pen, this.repaired);
+    const frame = frames[this.timeline.at];
+    if (this.lifted >= 0) drawCarried(pen, table, this.lifted, frame, this.board);
+    if (!this.dropped) return;
+    const { cell, to } = this.dropped;
+    drawCarried(pen, table, cell, frame, { pointer: centre(to), cursor: to, showsCursor: false });
   }
 };
 

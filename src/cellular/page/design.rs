@@ -1,17 +1,16 @@
-//! A Cellular design on the page: a start and a solution's layout, the edits to them, and the level that they make.
+//! A Cellular design on the page: a start and a solution's layout, and the level that they make.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::cellular::Fixture;
 use crate::cellular::definition::Definition;
 use crate::cellular::files;
-use crate::cellular::fixture::{DEFAULT_CAPACITY, MOST_SLOTS};
 use crate::cellular::judge::{self, DEFAULT_TICKS};
 use crate::cellular::scatter::scatter;
 use crate::cellular::sim::{Entry, Sim};
-use crate::cellular::{Fixture, Role, Slot};
-use crate::grid::{self, Tile};
+use crate::grid::Tile;
 use crate::level::page::{Origin, check_work};
 use crate::level::{Level, Part};
 use crate::search::Figures;
@@ -47,17 +46,6 @@ pub(super) enum Side {
     Start,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) enum Edit {
-    /// A cell goes to a tile, and one that stood there takes its place.
-    Drag { cell: usize, to: Tile },
-    /// A rock is put down, or taken away.
-    Rock(Tile),
-    /// One need becomes another; with no `from` it is added, and with no `to` dropped.
-    Need { cell: usize, from: Option<usize>, to: Option<usize> },
-}
-
 /// A draft that is known to be legal, and small enough to play.
 #[derive(Clone)]
 pub(super) struct EditedLevel {
@@ -83,9 +71,7 @@ impl EditedLevel {
     /// The stored design. With no solution that can be played, the cells stand where they start.
     pub fn open(origin: &Origin) -> Result<EditedLevel> {
         let start = Fixture::read(&origin.start)?.value;
-        let solution = origin.files.source(Part::Solution).and_then(|source| Fixture::read(&source));
-        let layout = solution.ok().and_then(|solution| start.layout_of(&solution.value).ok());
-        let layout = layout.filter(|layout| start.drag_count(layout).is_some()).unwrap_or_else(|| start.layout());
+        let layout = stored_layout(&start, origin).unwrap_or_else(|| start.layout());
         let usual = if origin.loose { DEFAULT_TICKS.max(start.deadline()) } else { DEFAULT_TICKS };
         let ticks = origin.record.figures.get("ticks").map_or(usual, |ticks| ticks as u32);
         EditedLevel::new(origin.start.clone(), start, layout, ticks)
@@ -126,20 +112,35 @@ impl EditedLevel {
         EditedLevel::new(source, reread, layout, self.ticks)
     }
 
-    pub fn edited(&self, side: Side, edit: &Edit) -> Result<EditedLevel> {
-        let (mut start, mut layout) = (self.start.clone(), self.layout.clone());
-        match (edit, side) {
-            (&Edit::Drag { cell, to }, Side::Solution) => drag(&start, &mut layout, cell, to)?,
-            (&Edit::Drag { cell, to }, Side::Start) => {
-                let mut tiles = start.layout();
-                drag(&start, &mut tiles, cell, to)?;
-                start = start.arranged(&tiles);
-            }
-            (&Edit::Rock(tile), _) => toggle_rock(&mut start, &layout, side, tile)?,
-            (&Edit::Need { cell, from, to }, _) => change_need(&mut start, cell, from, to)?,
-        }
-        self.with(&start, layout)
+    /// The design with its start's cells strewn over the board.
+    pub fn shuffled(&self, seed: u64) -> Result<EditedLevel> {
+        let tiles = scatter(&self.start, &mut Stream::new(seed, "review start", 0));
+        self.with(&self.start.arranged(&tiles), self.layout.clone())
     }
+
+    /// Whether the solution wins, as played.
+    pub fn is_solved(&self) -> bool {
+        let wins = |(fixture, entry): (Fixture, Entry)| {
+            Sim::entered(&fixture, &self.layout, entry).run_until_won(self.ticks).is_some()
+        };
+        self.side(Side::Solution).is_ok_and(wins)
+    }
+
+    /// The design with a start that a player can be given. A file by itself that wins, or that was mended to win, is
+    /// a solution, and so is a new level.
+    pub fn with_a_start(self, origin: &Origin) -> Result<EditedLevel> {
+        let moved = self.start.cells.iter().zip(&self.layout).filter(|(cell, tile)| cell.tile != **tile).count();
+        let is_start = 2 * moved > self.layout.len() && origin.files.has(Part::Start);
+        let start_wins = || Sim::new(&self.start).run_until_won(self.ticks).is_some();
+        let needs_one = origin.loose && (start_wins() || !is_start && self.is_solved());
+        if needs_one { self.shuffled(origin.record.seed) } else { Ok(self) }
+    }
+}
+
+/// The stored solution, if it is there and can be played on this start.
+pub(super) fn stored_layout(start: &Fixture, origin: &Origin) -> Option<Vec<Tile>> {
+    let solution = Fixture::read(&origin.files.source(Part::Solution).ok()?).ok()?.value;
+    start.layout_of(&solution).ok().filter(|layout| start.drag_count(layout).is_some())
 }
 
 /// A map with the old one's title and order of cells, which decides ties in a run; and with its tokens too, if they
@@ -154,69 +155,6 @@ fn redrawn(old: &Source, fixture: &Fixture) -> String {
     let line = |(token, usual): (&String, &String)| Some(format!("{token}:{}\n", lines.get(usual.as_str())?));
     let legend: String = tokens.iter().zip(&usual).filter_map(line).collect();
     format!("{}{}\nLegend:\n{legend}", old.split_title().0, fixture.map_rows(tokens))
-}
-
-fn no_such_cell() -> Error {
-    Error::input("there is no such cell")
-}
-
-fn drag(board: &Fixture, layout: &mut [Tile], cell: usize, to: Tile) -> Result<()> {
-    let from = *layout.get(cell).ok_or_else(no_such_cell)?;
-    if !board.is_open(to) {
-        return Err(Error::input(format!("{to} is {}", if board.contains(to) { "a rock" } else { "off the board" })));
-    }
-    layout.iter_mut().filter(|tile| **tile == to).for_each(|tile| *tile = from);
-    layout[cell] = to;
-    Ok(())
-}
-
-/// A cell that only starts on the new rock's tile, out of sight, steps aside.
-fn toggle_rock(start: &mut Fixture, layout: &[Tile], side: Side, tile: Tile) -> Result<()> {
-    let place = match start.rocks.binary_search(&tile) {
-        Ok(place) => {
-            start.rocks.remove(place);
-            return Ok(());
-        }
-        Err(_) if !start.contains(tile) => return Err(Error::input(format!("{tile} is off the board"))),
-        Err(place) => place,
-    };
-    let starting = start.layout();
-    let standing = |tiles: &[Tile]| tiles.iter().position(|&taken| taken == tile);
-    if let Some(cell) = standing(layout) {
-        return Err(Error::input(format!("`{}` stands on {tile} in the solution", start.cells[cell].id)));
-    }
-    if let Some(cell) = standing(&starting) {
-        let taken: BTreeSet<Tile> = starting.into_iter().collect();
-        let free = grid::tiles(start.width, start.height).filter(|free| start.is_open(*free) && !taken.contains(free));
-        let aside = free.min_by_key(|free| free.distance(tile)).filter(|_| side == Side::Solution);
-        let id = &start.cells[cell].id;
-        start.cells[cell].tile = aside.ok_or_else(|| Error::input(format!("`{id}` starts on {tile}")))?;
-    }
-    start.rocks.insert(place, tile);
-    Ok(())
-}
-
-fn change_need(start: &mut Fixture, cell: usize, from: Option<usize>, to: Option<usize>) -> Result<()> {
-    let name = |resource: usize| start.resources.get(resource).ok_or_else(|| Error::input("there is no such resource"));
-    let to = to.map(|resource| name(resource).map(|name| (resource, name))).transpose()?;
-    let cell = start.cells.get_mut(cell).ok_or_else(no_such_cell)?;
-    let place = cell.slots.iter().position(|slot| slot.role == Role::Need && Some(slot.resource) == from);
-    let cause = match (place, to) {
-        _ if cell.is_myco() => "is a myco, which picks for itself".to_string(),
-        _ if place.is_none() && from.is_some() => "has no such need".to_string(),
-        (_, Some((resource, name))) if cell.has_slot(resource) => format!("has a slot for {name} already"),
-        (None, _) if cell.slots.len() == MOST_SLOTS => format!("has all the {MOST_SLOTS} slots that a cell can"),
-        (Some(_), None) if cell.slots.len() == 1 => "must keep one slot".to_string(),
-        _ => {
-            let slot =
-                to.map(|(resource, _)| Slot { resource, role: Role::Need, quantity: 0, capacity: DEFAULT_CAPACITY });
-            let end = cell.slots.len();
-            cell.slots.splice(place.map_or(end..end, |place| place..place + 1), slot);
-            cell.sources.retain(|source| Some(source.resource) != from);
-            return Ok(());
-        }
-    };
-    Err(Error::input(format!("`{}` {cause}", cell.id)))
 }
 
 impl DraftLevel {
@@ -234,13 +172,10 @@ impl DraftLevel {
 
     /// The whole level; a pending near-win unless it wins both as played and as loaded.
     pub fn level(&self, origin: &Origin) -> Result<Level> {
-        let mut design = self.design()?;
+        let design = self.design()?.with_a_start(origin)?;
         let (ticks, seed) = (design.ticks, origin.record.seed);
-        let start_wins = |design: &EditedLevel| Sim::new(&design.start).run_until_won(ticks).is_some();
-        // A file by itself that wins is a solution, and has yet to be given a start.
-        if origin.loose && start_wins(&design) {
-            let tiles = scatter(&design.start, &mut Stream::new(seed, "review start", 0));
-            design = design.with(&design.start.arranged(&tiles), design.layout.clone())?;
+        if design.layout.is_empty() {
+            return Err(Error::input("the board has no cells, so it cannot be saved as a level"));
         }
         let (solution, entry) = design.side(Side::Solution)?;
         let played = judge::verdict(&mut Sim::new(&solution), &solution, &design.layout, entry, ticks);

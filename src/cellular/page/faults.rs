@@ -10,8 +10,8 @@ use crate::cellular::{Fixture, diagnose};
 
 #[derive(Default, Serialize)]
 pub(super) struct ShownFault {
-    cause: String,
-    message: String,
+    pub cause: String,
+    pub message: String,
     /// The cells that it concerns; for a starving cell, that one alone.
     cells: Vec<usize>,
     /// What a starving cell lacks.
@@ -20,6 +20,13 @@ pub(super) struct ShownFault {
     route: Vec<usize>,
     /// The last cell of the route that it gets to.
     stop: Option<usize>,
+}
+
+impl ShownFault {
+    /// Whether it loses wherever the cells stand. The other faults then only follow from this one.
+    pub fn is_beyond_layout(&self) -> bool {
+        ["source-too-low", "no-required-cells", "never-glows"].contains(&self.cause.as_str())
+    }
 }
 
 pub(super) fn of(fixture: &Fixture, entry: Entry, ticks: u32) -> Result<Vec<ShownFault>> {
@@ -40,5 +47,7 @@ pub(super) fn of(fixture: &Fixture, entry: Entry, ticks: u32) -> Result<Vec<Show
         cells: note.cell_ids.iter().filter_map(cell).collect(),
         ..ShownFault::default()
     });
-    Ok(starving.chain(notes).collect())
+    let mut faults: Vec<ShownFault> = starving.chain(notes).collect();
+    faults.sort_by_key(|fault| !fault.is_beyond_layout());
+    Ok(faults)
 }

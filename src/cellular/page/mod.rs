@@ -1,13 +1,16 @@
 //! The Cellular view: one side of a design with its verdict, its faults and its replay; and suggestions to mend it.
 
 mod design;
+mod edits;
 mod faults;
+mod playing;
 pub(crate) mod replay;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::design::{DraftLevel, Edit, EditedLevel, Side};
+use self::design::{DraftLevel, EditedLevel, Side};
+use self::edits::Edit;
 use self::faults::ShownFault;
 use self::replay::{BoardTable, TickFrame};
 use crate::cellular::judge;
@@ -15,7 +18,7 @@ use crate::cellular::sim::Sim;
 use crate::cellular::solve::{self, RepairOptions, RepairStatus};
 use crate::grid::Tile;
 use crate::level::Level;
-use crate::level::page::{self, Asset, Origin, Page, assets};
+use crate::level::page::{self, Asset, Origin, Page, Play, PlayHint, PlayState, assets};
 use crate::{Error, Result, json};
 
 /// A replay shows this many ticks whatever its budget: most circuits have formed by then.
@@ -24,16 +27,36 @@ const FEWEST_FRAMES: u32 = 12;
 /// No scrubber has room for more.
 const MOST_FRAMES: u32 = 1000;
 
+/// An empty board under the settings that the game ships.
+const BLANK: &str = r#"{
+  "resources": ["A"],
+  "grid": { "width": 6, "height": 6, "rocks": [] },
+  "engine": {
+    "glowTtlTicks": 200,
+    "winRecentFlowWindowTicks": 200,
+    "swapRoundsPerTick": 4,
+    "maxSwapQuantityPerEdge": 8,
+    "needDesiredQuantity": 16,
+    "needOfferReserve": 4,
+    "allowNeedOverflowPayments": true
+  },
+  "cells": [],
+  "win": { "requiredCells": [], "requiredResources": [], "durationTicks": 3 }
+}
+"#;
+
 pub(crate) struct CellularPage;
 
 impl Page for CellularPage {
     fn assets(&self) -> &'static [Asset] {
-        assets!["cellular.js", "cellular-draw.js", "cellular-panels.js", "cellular.css"]
+        assets!["cellular.js", "cellular-draw.js", "cellular-panels.js", "cellular-play.js", "cellular.css"]
     }
 
     fn open(&self, origin: &Origin) -> Result<String> {
         let detail = origin.report_levels.map_or(Detail::LIVE, Detail::of_report);
-        json::compact(&SideView::new(&EditedLevel::open(origin)?, Side::Solution, detail)?)
+        let design = EditedLevel::open(origin)?;
+        let lacks_solution = !origin.loose && design::stored_layout(&design.start, origin).is_none();
+        json::compact(&SideView { lacks_solution, ..SideView::new(&design, Side::Solution, detail)? })
     }
 
     fn call(&self, name: &str, body: &[u8]) -> Option<Result<String>> {
@@ -50,6 +73,22 @@ impl Page for CellularPage {
 
     fn text(&self, draft: &Value, _origin: &Origin) -> Result<String> {
         page::typed::<DraftLevel>(draft)?.text()
+    }
+
+    fn blank(&self) -> Option<&'static str> {
+        Some(BLANK)
+    }
+
+    fn move_name(&self) -> Option<&'static str> {
+        Some("drag")
+    }
+
+    fn play(&self, origin: &Origin, play: &Play) -> Result<PlayState> {
+        playing::play(origin, play)
+    }
+
+    fn hint(&self, origin: &Origin, play: &Play) -> Result<PlayHint> {
+        playing::hint(origin, play)
     }
 }
 
@@ -72,10 +111,13 @@ impl Detail {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct SideView {
     /// A report has none, as nothing in it can be edited.
     draft: Option<DraftLevel>,
     side: Side,
+    /// Whether the stored solution is absent, or is not of this start, so that the start stands in for it.
+    lacks_solution: bool,
     table: BoardTable,
     verdict: SideVerdict,
     faults: Vec<ShownFault>,
@@ -115,11 +157,13 @@ impl SideView {
             start_wins: wins(&design.start),
             drags: design.drags()?,
         };
-        let shown = ((detail.cell_ticks / layout.len().max(1)) as u32).clamp(FEWEST_FRAMES, MOST_FRAMES);
+        let afforded = (detail.cell_ticks / layout.len().max(1)) as u32;
+        let shown = afforded.max(run.won_at.unwrap_or(0)).clamp(FEWEST_FRAMES, MOST_FRAMES);
         sim.start(&layout, entry);
         Ok(SideView {
             draft: detail.is_live.then(|| design.draft()),
             side,
+            lacks_solution: false,
             table: BoardTable::of(&fixture),
             verdict,
             // A start is meant to starve.
@@ -139,7 +183,7 @@ struct Editing {
 
 fn edit(Editing { draft, side, edit }: Editing) -> Result<SideView> {
     let design = draft.design()?;
-    let edited = edit.map(|edit| design.edited(side, &edit)).transpose()?;
+    let edited = edit.map(|edit| design.edited(side, edit)).transpose()?;
     SideView::new(edited.as_ref().unwrap_or(&design), side, Detail::LIVE)
 }
 
@@ -161,10 +205,18 @@ struct Suggestion {
 
 fn suggest(Asking { draft, allow_need_changes }: Asking) -> Result<Suggestion> {
     let design = draft.design()?;
+    let (solution, entry) = design.side(Side::Solution)?;
+    let faults = if design.is_solved() { Vec::new() } else { faults::of(&solution, entry, design.ticks)? };
+    if let Some(fault) = faults.first().filter(|fault| fault.is_beyond_layout() && !allow_need_changes) {
+        return Err(Error::input(format!("no layout can win (`{}`): {}", fault.cause, fault.message)));
+    }
     let options = RepairOptions { allow_need_changes, solution_ticks: Some(design.ticks), ..RepairOptions::default() };
     let repair = solve::repair(&design.start.arranged(&design.layout), Some(&design.start), &options)?;
     if repair.status != RepairStatus::Repaired {
-        return Err(Error::input(repair.reason.unwrap_or_else(|| "it wins as it is".to_string())));
+        let cause = faults.into_iter().find(ShownFault::is_beyond_layout).map(|fault| fault.message);
+        let gave_up = "no repair was found in the page's time; `levelsmith repair` can search for longer";
+        let reason = if repair.status == RepairStatus::GaveUp { Some(gave_up.to_string()) } else { repair.reason };
+        return Err(Error::input(cause.or(reason).unwrap_or_else(|| "it wins as it is".to_string())));
     }
     let layout = repair.repaired.layout();
     let moves =

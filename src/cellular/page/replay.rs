@@ -84,7 +84,7 @@ pub(crate) struct TickFrame {
 }
 
 impl TickFrame {
-    fn of(sim: &Sim, fixture: &Fixture) -> TickFrame {
+    pub fn of(sim: &Sim, fixture: &Fixture) -> TickFrame {
         let cells = || 0..fixture.cells().len();
         let mycos = cells().filter(|&cell| fixture.cells()[cell].is_myco());
         TickFrame {

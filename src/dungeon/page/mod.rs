@@ -46,7 +46,7 @@ impl Page for DungeonPage {
         if json::is_json(&origin.start) { map.to_json() } else { Ok(map.to_string()) }
     }
 
-    fn refusal(&self, origin: &Origin) -> Option<&'static str> {
+    fn refusal(&self, _draft: &Value, origin: &Origin) -> Option<&'static str> {
         origin.loose.then_some("a preview is a new map, and nothing could make this file's own again")
     }
 }

@@ -1,11 +1,13 @@
-// The ice view. Its timeline is the pushes made so far and then the best way on, so playing, undoing and stepping
-// through the solution are all movements along one line.
+// The ice view. Its timeline is the pushes made so far and then the best way on, so trying a line, taking it back and
+// stepping through the solution are all movements along one line.
 
 import { call, inTurn, live } from "./api.js";
 import { Board } from "./board.js";
 import { attempt, button, counted, el, fill, panel, prose, segments, toast, verdict } from "./dom.js";
-import { NAMES, WAYS, drawChoices, drawPosition, drawSymbol } from "./ice-draw.js";
-import { Pen, RED, animate, sameTile } from "./pen.js";
+import { NAMES, drawSymbol } from "./ice-draw.js";
+import { IcePlayer, Pusher } from "./ice-play.js";
+import { Pen, RED } from "./pen.js";
+import { markChanged } from "./scene.js";
 import { Timeline } from "./timeline.js";
 
 /** @typedef {import("./pen.js").Tile} Tile */
@@ -19,6 +21,7 @@ import { Timeline } from "./timeline.js";
  * @property {"solved" | "unsolvable" | "gave-up"} status
  * @property {{ message: string, block: Tile | null, tile: Tile | null }[]} problems
  * @property {string[]} changes
+ * @property {Tile[]} changed
  * @property {import("./ice-draw.js").Frame[]} frames
  */
 
@@ -26,10 +29,11 @@ import { Timeline } from "./timeline.js";
 const ARROWS = { up: "↑", down: "↓", left: "←", right: "→" };
 
 /**
- * @param {View} view
+ * @param {View} view as judged at or before the position
+ * @param {number} played the pushes that lead to the position
  * @param {number | undefined} fewest from the start, if that is proven
  */
-function verdictOf({ status, played, frames, problems }, fewest) {
+function verdictOf({ status, frames, problems }, played, fewest) {
   const left = frames.length - 1 - played;
   const line = (/** @type {string} */ text) => el("p", {}, prose(text));
   if (status === "unsolvable") {
@@ -59,18 +63,13 @@ function verdictOf({ status, played, frames, problems }, fewest) {
 
 /** @satisfies {new (view: View, host: import("./level.js").Host) => import("./level.js").Editor} */
 const IceEditor = class {
-  /** The drafts before each edit. @type {View["draft"][]} */
-  past = [];
-  /** @type {"play" | "paint"} */
-  mode = "play";
+  static Player = IcePlayer;
   brush = "#";
-  /** The block that the arrow keys push, by its place in the frame. */
-  chosen = 0;
-  /** How far the last push has slid. */
-  slid = 1;
   shownAt = 0;
   /** @type {number | undefined} */
   fewest;
+  /** The verdicts on earlier positions of the line on show, by their number of pushes. @type {Map<number, View>} */
+  earlier = new Map();
 
   /**
    * @param {View} view
@@ -79,18 +78,25 @@ const IceEditor = class {
   constructor(view, host) {
     this.view = view;
     this.host = host;
-    this.stored = view.draft.start;
-    const painting = (/** @type {Tile} */ tile) =>
-      this.mode === "paint" && this.edit({ paint: { tile, symbol: this.brush } });
+    /** @type {Pusher} */
+    this.pusher = new Pusher(
+      () => this.board,
+      () => this.view.frames[this.timeline.at],
+      (next) => this.push(next),
+    );
+    const painting = (/** @type {Tile} */ tile) => host.editing && this.edit({ paint: { tile, symbol: this.brush } });
+    /** @type {Board} */
     this.board = new Board("Board. N chooses a block, and the arrows push it.", {
       paint: (pen) => this.paint(pen),
       press: painting,
       enter: painting,
-      release: (from, to) => live && this.mode === "play" && to && this.point(from, to),
-      activate: (tile) => painting(tile) || this.chooseNext(),
-      steer: (way) => this.steer(way),
-      describe: ({ x, y }) => (this.blockAt({ x, y }) >= 0 ? "Block" : (NAMES[this.frame.ground[y][x]] ?? "Goal")),
+      release: (from, to) => !host.editing && to && this.pusher.point(from, to),
+      grabs: (tile) => (host.editing ? this.board.zoom === 1 : this.pusher.blockAt(tile) >= 0),
+      activate: (tile) => painting(tile) || this.pusher.chooseNext(),
+      steer: (way) => !host.editing && this.pusher.steer(way),
+      describe: (tile) => this.pusher.describe(tile),
     });
+    /** @type {Timeline} */
     this.timeline = new Timeline("push", 650, () => this.showPush());
     this.toolbar = el("div", { class: "toolbar" });
     this.verdict = el("div", { "aria-live": "polite" });
@@ -101,77 +107,47 @@ const IceEditor = class {
     this.show(view);
   }
 
-  get frame() {
-    return this.view.frames[this.timeline.at];
-  }
-
   draft() {
     return { ice: this.view.draft };
   }
 
-  isEdited() {
-    return this.view.draft.start !== this.stored;
+  /** @param {View["draft"]} draft */
+  async load(draft) {
+    this.show(await call("ice", { draft }));
+  }
+
+  /** Only the start can be painted. */
+  modeChanged() {
+    this.board.showsCursor = false;
+    if (this.host.editing && this.view.played > 0) attempt(() => this.inTurn(() => this.play([])));
+    this.timeline.seek(this.host.editing ? 0 : this.timeline.at);
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  resize(width, height) {
+    return this.edit({ resize: { width, height } });
   }
 
   /** @returns {import("./keys.js").Shortcut[]} */
   shortcuts() {
     const symbols = Object.keys(NAMES);
     /** @type {import("./keys.js").Shortcut[]} */
-    const playing = [
-      { keys: "N", does: "Choose the next block", run: () => this.chooseNext() },
-      { keys: "← ↑ → ↓", does: "Push it; when painting, move the cursor" },
-      { keys: "Z", does: "Undo a push; when painting, an edit", run: () => this.undo() },
-      { keys: "R", does: "Restart", run: () => this.inTurn(() => this.play([])) },
-      {
-        keys: "E",
-        does: "Switch between playing and painting",
-        run: () => this.setMode(this.mode === "play" ? "paint" : "play"),
-      },
-      {
-        keys: "1 2 3 4 5 6 7 8 9",
-        does: "Choose what to paint",
-        run: (key) => this.setMode("paint", symbols[Number(key) - 1]),
-      },
+    const editing = [
+      { keys: "1 2 3 4 5 6 7 8 9", does: "Choose what to paint", run: (key) => this.take(symbols[Number(key) - 1]) },
+      { keys: "← ↑ → ↓", does: "Move the cursor" },
       { keys: "Enter", does: "Paint the cursor's tile" },
     ];
-    return [...(live ? playing : []), ...this.timeline.shortcuts(), this.board.zoomShortcut()];
-  }
-
-  /** @param {Tile} tile */
-  blockAt(tile) {
-    return this.frame.blocks.findIndex((block) => sameTile(block, tile));
-  }
-
-  choices() {
-    return this.frame.legal.filter(({ push }) => sameTile(push, this.frame.blocks[this.chosen]));
-  }
-
-  chooseNext() {
-    this.chosen = (this.chosen + 1) % Math.max(1, this.frame.blocks.length);
-    if (this.frame.blocks.length) this.board.moveCursor(this.frame.blocks[this.chosen]);
-  }
-
-  /** @param {Tile} way */
-  steer(way) {
-    if (this.mode === "paint") return false;
-    this.board.showsCursor = false;
-    if (live) attempt(() => this.push(way));
-    return true;
-  }
-
-  /**
-   * A drag from a block pushes it that way, and so does a click in line with the chosen block.
-   * @param {Tile} from
-   * @param {Tile} to
-   */
-  point(from, to) {
-    const pressed = this.blockAt(from);
-    if (pressed >= 0) this.chosen = pressed;
-    const block = this.frame.blocks[this.chosen];
-    if (!block) return;
-    const [across, down] = [to.x - block.x, to.y - block.y];
-    if (sameTile(block, to) || (pressed < 0 && across !== 0 && down !== 0)) return;
-    return this.push(Math.abs(across) > Math.abs(down) ? { x: Math.sign(across), y: 0 } : { x: 0, y: Math.sign(down) });
+    const trying = [
+      { keys: "N", does: "Choose the next block", run: () => this.pusher.chooseNext() },
+      { keys: "← ↑ → ↓", does: "Push it" },
+      { keys: "Z Ctrl+Z", does: "Take a push back", run: () => this.takeBack() },
+      { keys: "R", does: "Restart", run: () => this.inTurn(() => this.play([])) },
+    ];
+    const own = this.host.editing ? editing : live ? trying : [];
+    return [...own, ...this.timeline.shortcuts(), this.board.zoomShortcut()];
   }
 
   /** The pushes that lead to a frame. @param {number} at */
@@ -179,13 +155,16 @@ const IceEditor = class {
     return this.view.frames.slice(0, at + 1).flatMap(({ slide }) => (slide ? [slide.push] : []));
   }
 
-  /** @param {Tile} way */
-  push(way) {
-    const direction = Object.keys(WAYS).find((name) => sameTile(WAYS[name], way)) ?? "";
+  /** @param {() => Push | undefined} next */
+  push(next) {
     return this.inTurn(async () => {
-      const block = this.frame.blocks[this.chosen];
-      if (block) await this.play([...this.pushesTo(this.timeline.at), { ...block, direction }]);
+      const push = live && next();
+      if (push) await this.play([...this.pushesTo(this.timeline.at), push]);
     });
+  }
+
+  takeBack() {
+    return this.inTurn(() => this.play(this.pushesTo(this.timeline.at - 1)));
   }
 
   /** @param {Push[]} pushes */
@@ -198,80 +177,68 @@ const IceEditor = class {
     return this.inTurn(async () => {
       /** @type {View} */
       const view = await call("ice", { draft: this.view.draft, edit });
-      if (view.draft.start !== this.view.draft.start) this.past.push(this.view.draft);
       if (view.changes.length) toast("good", `repaired: ${view.changes.join("; ")}`);
       this.show(view);
     });
   }
 
-  undo() {
-    return this.inTurn(async () => {
-      if (this.mode === "play") return this.play(this.pushesTo(this.timeline.at - 1));
-      const draft = this.past.pop();
-      if (draft) this.show(await call("ice", { draft }));
-    });
+  repair() {
+    this.host.edit();
+    return this.edit("repair");
   }
 
-  /** @param {"play" | "paint"} mode */
-  setMode(mode, brush = this.brush) {
-    Object.assign(this, { mode, brush });
-    this.board.showsCursor = false;
-    return this.inTurn(() => this.play([]));
+  /** @param {string} brush */
+  take(brush) {
+    this.brush = brush;
+    this.showPush();
   }
 
   /** @param {View} view */
   show(view) {
     this.view = view;
+    this.earlier = new Map();
     const { frames, played, status } = view;
     if (played === 0) this.fewest = status === "solved" ? frames.length - 1 : undefined;
     this.board.resize({ width: frames[0].ground[0].length, height: frames[0].ground.length });
     this.timeline.reset(frames.length - 1, played, played ? [played, "you"] : undefined);
-    fill(this.verdict, verdictOf(view, this.fewest));
     this.host.changed();
+  }
+
+  /** The verdict on the position on show. One before the last push is judged when it is first looked at. */
+  showVerdict() {
+    const { view, earlier, timeline } = this;
+    const { at } = timeline;
+    const judged = at >= view.played ? view : earlier.get(at);
+    fill(this.verdict, judged ? verdictOf(judged, at, this.fewest) : verdict("plain", "Searching…"));
+    const judge = async () => {
+      if (view !== this.view || at !== timeline.at || earlier.has(at)) return;
+      earlier.set(at, await call("ice", { draft: view.draft, pushes: this.pushesTo(at) }));
+      this.showVerdict();
+    };
+    if (!judged) attempt(() => this.inTurn(judge));
   }
 
   showPush() {
     const { at } = this.timeline;
-    const { slide, blocks } = this.frame;
-    const moved = slide ? this.blockAt(slide.to) : -1;
-    this.chosen = moved >= 0 ? moved : Math.max(0, Math.min(this.chosen, blocks.length - 1));
-    if (at === this.shownAt + 1) {
-      animate(260, (share) => {
-        this.slid = 1 - (1 - share) ** 2;
-        this.board.redraw();
-      });
-    }
+    const { editing, tools } = this.host;
+    this.pusher.show(at === this.shownAt + 1);
     this.shownAt = at;
-    const canUndo = this.mode === "play" ? at > 0 : this.past.length > 0;
-    const tools = [
-      segments(
-        "Mode",
-        [
-          ["play", "Push blocks"],
-          ["paint", "Paint tiles"],
-        ],
-        this.mode,
-        (mode) => this.setMode(mode),
-      ),
-      button("Undo", () => this.undo(), { disabled: !canUndo }),
+    const trying = [
+      button("Take back", () => this.takeBack(), { disabled: at === 0, "data-repeats": true }),
       button("Restart", () => this.inTurn(() => this.play([])), { disabled: at === 0 && this.view.played === 0 }),
     ];
-    fill(this.toolbar, ...(live ? tools : []), el("span", { class: "grow" }), this.board.zoomControls());
+    const grow = el("span", { class: "grow" });
+    fill(this.toolbar, ...(editing ? [tools] : live ? trying : []), grow, this.board.zoomControls());
     const isBroken = live && this.view.status === "unsolvable" && this.view.played === 0;
-    const repair =
-      isBroken &&
-      el(
-        "div",
-        {},
-        button("Repair the board", () => this.edit("repair")),
-      );
-    fill(this.panels, repair, this.mode === "paint" && this.palette(), this.pushList());
+    const repair = button("Repair the board", () => this.repair());
+    fill(this.panels, isBroken && el("div", {}, repair), editing && this.palette(), this.pushList());
+    this.showVerdict();
     this.board.redraw();
   }
 
   palette() {
     const brushes = Object.entries(NAMES).map(([symbol, name]) => {
-      const brush = button(name, () => this.setMode("paint", symbol), { "aria-pressed": `${symbol === this.brush}` });
+      const brush = button(name, () => this.take(symbol), { "aria-pressed": `${symbol === this.brush}` });
       const swatch = el("canvas");
       const pen = new Pen(swatch, { width: 1, height: 1 }, 28);
       pen.square({ x: 0, y: 0 }, 0, 0.12, { fill: "#e9f4fb" });
@@ -309,12 +276,8 @@ const IceEditor = class {
       items.length > 0 && panel(title, el("div", { class: "pushes" }, ...items));
     const hint =
       live &&
-      this.mode === "play" &&
-      el(
-        "p",
-        { class: "hint" },
-        "Drag a block, or choose one with N and push it with the arrows. The player cannot get to dotted tiles.",
-      );
+      !this.host.editing &&
+      el("p", { class: "hint" }, "Push a block to see whether the board can still be won from there.");
     return el(
       "div",
       { class: "stack" },
@@ -326,11 +289,9 @@ const IceEditor = class {
 
   /** @param {Pen} pen */
   paint(pen) {
-    drawPosition(pen, this.frame, this.slid);
-    if (this.slid < 1) return;
-    const block = this.frame.blocks[this.chosen];
-    if (live && this.mode === "play" && block) drawChoices(pen, block, this.choices());
-    if (this.timeline.at !== this.view.played) return;
+    this.pusher.paint(pen, live && !this.host.editing);
+    if (this.timeline.at === 0) markChanged(pen, this.view.changed);
+    if (this.pusher.slid < 1 || this.timeline.at !== this.view.played) return;
     for (const tile of this.view.problems.flatMap(({ block, tile }) => [block, tile])) {
       if (!tile) continue;
       pen.square(tile, 0.02, 0.2, { stroke: RED, width: 0.09 });

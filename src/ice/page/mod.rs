@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::aycblok::is_aycblok;
 use crate::grid::Tile;
 use crate::ice::{self, Board, Player, Position, Problem, Push, Puzzle, RepairOptions, Slide, Solver, Verdict};
-use crate::level::Level;
-use crate::level::page::{self, Asset, Origin, Page, assets, check_work};
-use crate::text::Source;
+use crate::level::page::{self, Asset, Origin, Page, Play, PlayHint, PlayState, assets, check_work};
+use crate::level::{Level, Record};
+use crate::text::{Source, counted};
 use crate::{Error, Result, json};
 
 /// States in the search after each push: a fraction of a second, and enough for any board that we generate unasked.
@@ -30,15 +30,15 @@ pub(super) struct IcePage;
 
 impl Page for IcePage {
     fn assets(&self) -> &'static [Asset] {
-        assets!["ice.js", "ice-draw.js", "ice.css"]
+        assets!["ice.js", "ice-draw.js", "ice-play.js", "ice.css"]
     }
 
     fn open(&self, origin: &Origin) -> Result<String> {
-        json::compact(&open(origin)?)
+        json::compact(&judge(Judging { draft: DraftBoard::stored(origin)?, edit: None, pushes: Vec::new() })?)
     }
 
     fn call(&self, name: &str, body: &[u8]) -> Option<Result<String>> {
-        (name == "ice").then(|| page::answer(body, play))
+        (name == "ice").then(|| page::answer(body, judge))
     }
 
     fn level(&self, draft: &Value, origin: &Origin) -> Result<Level> {
@@ -52,8 +52,44 @@ impl Page for IcePage {
         if is_drawn { Ok(start.redrawn(&puzzle.board.to_string())) } else { puzzle.start_json() }
     }
 
-    fn refusal(&self, origin: &Origin) -> Option<&'static str> {
+    fn refusal(&self, _draft: &Value, origin: &Origin) -> Option<&'static str> {
         is_aycblok(&origin.start).then_some("the page does not write this file's format")
+    }
+
+    fn blank(&self) -> Option<&'static str> {
+        Some("........\n........\n........\n........\n........\n........\n........\n........\n")
+    }
+
+    fn move_name(&self) -> Option<&'static str> {
+        Some("push")
+    }
+
+    fn play(&self, origin: &Origin, play: &Play) -> Result<PlayState> {
+        let draft = DraftBoard::played(origin, play)?;
+        let puzzle = draft.puzzle()?;
+        let mut position = Position::new(&puzzle.board, puzzle.player);
+        let slide = play.moves()?.into_iter().try_fold(None, |_, push| position.push(push).map(Some))?;
+        let frame = PositionFrame::of(&position, slide);
+        let state = PlayState::of_view(&frame, position.is_won())?;
+        Ok(match position.is_won() {
+            true if !draft.known.is_empty() => {
+                state.with_status(format!("the stored solution takes {}.", counted(draft.known.len(), "push")))
+            }
+            false if frame.legal.is_empty() => state.with_status("no block can be pushed; undo or restart."),
+            _ => state,
+        })
+    }
+
+    fn hint(&self, origin: &Origin, play: &Play) -> Result<PlayHint> {
+        let view = judge(Judging { draft: DraftBoard::played(origin, play)?, edit: None, pushes: play.moves()? })?;
+        Ok(match (view.frames.get(view.played + 1).and_then(|next| next.slide), view.status) {
+            (Some(Slide { push, .. }), _) => {
+                PlayHint::next(&push, format!("push the block at {} {}.", push.tile(), push.direction))?
+            }
+            (None, "unsolvable") if view.played == 0 => PlayHint::advice("this board cannot be won."),
+            (None, "unsolvable") => PlayHint::advice("it cannot be won from here; undo or restart."),
+            (None, _) => PlayHint::advice("the quick search found no way on, which proves nothing either way."),
+        })
     }
 }
 
@@ -72,11 +108,12 @@ struct DraftBoard {
 enum BoardEdit {
     Paint { tile: Tile, symbol: char },
     Player(Player),
+    Resize { width: u32, height: u32 },
     Repair,
 }
 
 #[derive(Deserialize)]
-struct Playing {
+struct Judging {
     draft: DraftBoard,
     edit: Option<BoardEdit>,
     #[serde(default)]
@@ -84,7 +121,7 @@ struct Playing {
 }
 
 #[derive(Serialize)]
-struct PlayView {
+struct JudgedBoard {
     draft: DraftBoard,
     player: Player,
     /// How many pushes the player has made. The frames after those are the best way on.
@@ -95,6 +132,7 @@ struct PlayView {
     problems: Vec<Problem>,
     /// What a repair changed, in words.
     changes: Vec<String>,
+    changed: Vec<Tile>,
     frames: Vec<PositionFrame>,
 }
 
@@ -136,24 +174,21 @@ fn check_size(board: &Board) -> Result<()> {
     check_work("the number of blocks", board.blocks().len() as u64, MOST_BLOCKS)
 }
 
-fn open(origin: &Origin) -> Result<PlayView> {
-    let stored = (!origin.loose).then(|| Puzzle::of_level(&origin.files).ok()).flatten();
-    let puzzle = stored.map_or_else(|| Puzzle::parse(&origin.start).map(|parsed| parsed.value), Ok)?;
-    let draft = DraftBoard { start: puzzle.start_json()?, known: puzzle.winning_moves().unwrap_or_default() };
-    play(Playing { draft, edit: None, pushes: Vec::new() })
-}
-
-fn play(Playing { mut draft, edit, pushes }: Playing) -> Result<PlayView> {
+fn judge(Judging { mut draft, edit, pushes }: Judging) -> Result<JudgedBoard> {
     let mut puzzle = draft.puzzle()?;
     let mut changes = Vec::new();
     if let Some(edit) = edit {
         match edit {
             BoardEdit::Paint { tile, symbol } => puzzle.board.paint(tile, symbol)?,
             BoardEdit::Player(player) => puzzle.player = player,
+            BoardEdit::Resize { width, height } => puzzle.board = resized(&puzzle.board, width, height)?,
             BoardEdit::Repair => changes = repair(&mut puzzle)?,
         }
         check_size(&puzzle.board)?;
-        draft = DraftBoard { start: puzzle.start_json()?, known: Vec::new() };
+        let start = puzzle.start_json()?;
+        if start != draft.start {
+            draft = DraftBoard { start, known: Vec::new() };
+        }
     }
     let check_frames = |pushes: usize| {
         // A frame of a tiny board costs as much to send as one of this many tiles.
@@ -182,26 +217,58 @@ fn play(Playing { mut draft, edit, pushes }: Playing) -> Result<PlayView> {
         let slide = position.push(push)?;
         frames.push(PositionFrame::of(&position, Some(slide)));
     }
-    Ok(PlayView {
+    Ok(JudgedBoard {
         draft,
         player: puzzle.player,
         played: pushes.len(),
         status: verdict.status(),
         problems,
-        changes,
+        changed: changes.iter().map(|change| Tile::new(change.x, change.y)).collect(),
+        changes: changes.iter().map(ToString::to_string).collect(),
         frames,
     })
 }
 
-fn repair(puzzle: &mut Puzzle) -> Result<Vec<String>> {
+/// The board cut or widened at its right and its bottom.
+fn resized(board: &Board, width: u32, height: u32) -> Result<Board> {
+    check_work("the number of tiles", u64::from(width) * u64::from(height), MOST_TILES)?;
+    let mut resized = Board::empty(width, height)?;
+    for tile in resized.ground.tiles().filter(|&tile| board.ground.contains(tile)) {
+        resized.ground[tile] = board.ground[tile];
+    }
+    resized.blocks = board.blocks.iter().copied().filter(|&block| resized.ground.contains(block)).collect();
+    resized.start = board.start.filter(|&start| resized.ground.contains(start));
+    Ok(resized)
+}
+
+fn repair(puzzle: &mut Puzzle) -> Result<Vec<ice::Change>> {
     let options =
         RepairOptions { max_states: QUICK_STATES, budget: REPAIR_STATES, ..RepairOptions::new(puzzle.player) };
     let repair = ice::repair(&puzzle.board, &options).map_err(|why| Error::input(why.to_string()))?;
     puzzle.board = repair.board;
-    Ok(repair.changes.iter().map(ToString::to_string).collect())
+    Ok(repair.changes)
+}
+
+/// A near-win stays one until it needs the pushes that were asked of it.
+fn short_of_pushes(level: &Level, pushes: usize, Origin { record: stored, .. }: &Origin) -> Option<Record> {
+    let wanted = stored.options.0.get("pushes")?.as_u64().filter(|&wanted| wanted > pushes as u64)?;
+    let mut record = level.record.clone();
+    record.options.0.insert("pushes".into(), wanted.into());
+    record.near_win = stored.near_win.map(|_| pushes as f64 / wanted as f64);
+    record.near_win.is_some().then_some(record)
 }
 
 impl DraftBoard {
+    fn stored(origin: &Origin) -> Result<DraftBoard> {
+        let stored = (!origin.loose).then(|| Puzzle::of_level(&origin.files).ok()).flatten();
+        let puzzle = stored.map_or_else(|| Puzzle::parse(&origin.start).map(|parsed| parsed.value), Ok)?;
+        Ok(DraftBoard { start: puzzle.start_json()?, known: puzzle.winning_moves().unwrap_or_default() })
+    }
+
+    fn played(origin: &Origin, play: &Play) -> Result<DraftBoard> {
+        play.draft.as_ref().map_or_else(|| DraftBoard::stored(origin), page::typed)
+    }
+
     fn puzzle(&self) -> Result<Puzzle> {
         let puzzle = Puzzle::parse(&Source::new("the design", self.start.as_str()))?.value;
         check_size(&puzzle.board).map(|()| puzzle)
@@ -215,7 +282,9 @@ impl DraftBoard {
         let cause = match Solver::new(puzzle.player).solve(&puzzle.board).verdict {
             Verdict::Solved(moves) if moves.is_empty() => "the board has no blocks",
             Verdict::Solved(moves) => {
-                return puzzle.level(&moves, &origin.request(&origin.record.options, origin.record.seed));
+                let level = puzzle.level(&moves, &origin.request(&origin.record.options, origin.record.seed))?;
+                let near_win = short_of_pushes(&level, moves.len(), origin);
+                return near_win.map_or(Ok(level), |record| puzzle.level_with(&moves, record, true));
             }
             Verdict::Unsolvable => "the board cannot be won",
             Verdict::GaveUp => "the search gave up before it proved the fewest pushes",

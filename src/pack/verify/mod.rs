@@ -1,8 +1,10 @@
 //! The regression gate: each level by its kind's own checks, then each pack as a whole.
 
 mod formats;
+mod in_pack;
 mod regenerate;
 mod report;
+mod undo;
 mod update;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,13 +12,14 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 pub use report::{LevelReport, VerifyReport};
+pub(crate) use undo::Backup;
 pub(crate) use update::replace;
 
 use super::find::{self, Folder};
 use super::journal::Journal;
 use super::manifest::{Entry, Manifest};
 use super::{Location, MANIFEST, Status, approval};
-use crate::level::{Checks, Code, Finding, Fingerprint, Naming, Part, Record};
+use crate::level::{Checks, Code, Finding, Fingerprint, LevelFiles, Naming, Part, Record};
 use crate::search::Figures;
 use crate::store::Locked;
 use crate::{Error, ErrorKind, Kinds, Result};
@@ -123,7 +126,10 @@ impl Verify {
     }
 
     fn check(&self, kinds: &Kinds, location: &Location, listed: Option<&Entry>) -> Checked {
-        let files = &location.read();
+        self.check_files(kinds, location, &location.read(), listed)
+    }
+
+    fn check_files(&self, kinds: &Kinds, location: &Location, files: &LevelFiles, listed: Option<&Entry>) -> Checked {
         let mut report = LevelReport::new(location.name(), &location.folder);
         let (mut findings, mut fingerprint) = (Vec::new(), None);
         let record = Record::of(files);

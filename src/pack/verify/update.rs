@@ -82,7 +82,7 @@ pub(crate) fn replace(locked: &Locked, stored: &LevelFiles, level: &Level) -> Re
     write_changed(locked, stored, &level.files)?;
     let Some(entry) = entry_of(manifest.as_mut(), &stored.naming) else { return Ok(()) };
     let before = entry.clone();
-    record_in(entry, &level.files);
+    record_edit(entry, stored, &level.files);
     let has_changed = *entry != before;
     manifest.filter(|_| has_changed).map_or(Ok(()), |manifest| manifest.save(locked))
 }
@@ -107,9 +107,21 @@ fn name_on_disk(folder: &Path, name: String) -> String {
 }
 
 /// A level's entry in the manifest, unless it failed to build.
-fn entry_of<'a>(manifest: Option<&'a mut Manifest>, naming: &Naming) -> Option<&'a mut Entry> {
+pub(super) fn entry_of<'a>(manifest: Option<&'a mut Manifest>, naming: &Naming) -> Option<&'a mut Entry> {
     let entry = manifest?.levels.get_mut((naming.number()? as usize).checked_sub(1)?)?;
     (entry.result.status != Status::Failed).then_some(entry)
+}
+
+/// Makes an entry describe an edited level. Its digests stay, as they are what tells `pack` of the edit.
+pub(super) fn record_edit(entry: &mut Entry, stored: &LevelFiles, edited: &LevelFiles) {
+    record_in(entry, edited);
+    let [old, new] = [stored, edited].map(|files| Record::of(files).ok().flatten().unwrap_or_default());
+    if new.seed != old.seed {
+        (entry.result.seed, entry.first_seed, entry.retry) = (new.seed, new.seed, 0);
+    }
+    if new.options != old.options {
+        entry.options = (&new.options).into();
+    }
 }
 
 /// Puts a level's fresh figures into its entry.

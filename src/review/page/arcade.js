@@ -20,6 +20,7 @@ import { GOLD, INK, PAPER, Pen, animate, centre, sameTile } from "./pen.js";
  * @property {Table} hand
  * @property {string | null} file
  * @property {Turn | null} turn
+ * @property {number | null} replacedTurns
  */
 
 const CARD = 104;
@@ -125,16 +126,24 @@ export class ArcadeView {
 
   /** @param {Tile} tile */
   place({ x, y }) {
-    const hand = this.chosen;
-    return this.inTurn(async () => {
-      try {
-        this.show(await call("place", { version: this.game.version, placement: { hand, x, y } }));
-      } catch (error) {
-        const game = await call("game");
-        if (game.version !== this.game.version) this.show(game);
-        throw error;
-      }
-    });
+    const [hand, { version }] = [this.chosen, this.game];
+    // A second move made before the first is shown was chosen from a hand that is gone.
+    return this.inTurn(async () => version === this.game.version && this.send("place", { placement: { hand, x, y } }));
+  }
+
+  /**
+   * Changes the game, unless another tab has; then this one catches up.
+   * @param {string} name
+   * @param {object} [body]
+   */
+  async send(name, body) {
+    try {
+      this.show(await call(name, { version: this.game.version, ...body }));
+    } catch (error) {
+      const game = await call("game");
+      if (game.version !== this.game.version) this.show(game);
+      throw error;
+    }
   }
 
   /** What starting on another game would cost. */
@@ -145,7 +154,7 @@ export class ArcadeView {
       el(
         "p",
         { class: "hint" },
-        `This game ends${file ? `, and ${file} is replaced` : ""}. Download it first to keep it.`,
+        `This game of ${counted(result.turns, "turn")} ends${file ? `, and ${file} is replaced` : ""}. You can bring it back while the arcade runs.`,
       )
     );
   }
@@ -160,7 +169,7 @@ export class ArcadeView {
     return ask(
       "New game",
       [this.warning(), field("Seed", seed)],
-      ["Deal", async () => this.show(await call("restart", { seed: seed.value }))],
+      ["Deal", () => this.send("restart", { seed: seed.value })],
     );
   }
 
@@ -170,7 +179,7 @@ export class ArcadeView {
     if (!file) return;
     const bytes = [...new Uint8Array(await file.slice(0, LARGEST_FILE).arrayBuffer())];
     picker.value = "";
-    const open = async () => this.show(await call("resume", { name: file.name, bytes }));
+    const open = () => this.send("resume", { name: file.name, bytes });
     await (this.warning() ? ask(`Resume ${file.name}`, [this.warning()], ["Resume", open]) : open());
   }
 
@@ -182,6 +191,7 @@ export class ArcadeView {
     this.board.resize(game.board);
     fill(this.hand, ...hand.cells.map((_, index) => this.card(index)));
     fill(this.verdict, verdictOf(game));
+    const bringBack = game.replacedTurns !== null && `Bring back the game of ${counted(game.replacedTurns, "turn")}`;
     const rules = [
       "A cell makes the resource on top and needs the three beneath. Neighbours swap.",
       "A cell glows once it has all its needs. A red myco relays for its neighbours.",
@@ -194,6 +204,7 @@ export class ArcadeView {
         ["circuits", result.circuits],
         ["turns", result.turns],
       ]),
+      bringBack && el("div", {}, button(bringBack, () => this.send("bring-back"))),
       panel("How to play", ...rules.map((rule) => el("p", { class: "hint" }, rule))),
       el(
         "p",

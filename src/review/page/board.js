@@ -1,7 +1,7 @@
 // A canvas of tiles that fits its space, zooms, and turns the pointer and the keyboard into tiles.
 
 import { attempt, button, el } from "./dom.js";
-import { INK, PAPER, Pen, sameTile } from "./pen.js";
+import { INK, PAPER, Pen, between, sameTile } from "./pen.js";
 
 /** @typedef {import("./pen.js").Tile} Tile */
 
@@ -11,6 +11,7 @@ import { INK, PAPER, Pen, sameTile } from "./pen.js";
  * @property {(tile: Tile) => unknown} [press] the pointer goes down
  * @property {(tile: Tile) => unknown} [enter] the pointer, held down, comes to another tile
  * @property {(from: Tile, to: Tile | undefined) => unknown} [release] it comes up, on the board or off it
+ * @property {(tile: Tile) => boolean} [grabs] whether a finger that drags from here is the view's; otherwise it pans
  * @property {(tile: Tile) => unknown} [activate] Enter is pressed on the cursor
  * @property {(way: Tile) => boolean} [steer] takes an arrow key, in place of the cursor
  * @property {(tile: Tile) => string} [describe] what a screen reader says of the cursor's tile
@@ -27,6 +28,23 @@ const ARROWS = {
 const LARGEST_TILE = 124;
 const PADDING = 20;
 
+/** A second click on a tile within this many milliseconds is half of a double click. */
+const DOUBLE_CLICK = 350;
+
+/** A finger that moves fewer pixels than this has tapped. */
+const TAP = 8;
+
+/**
+ * The tiles on the way from one to another, less the first.
+ * @param {Tile} from
+ * @param {Tile} to
+ */
+function tilesBetween(from, to) {
+  const steps = Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y));
+  const points = Array.from({ length: steps }, (_, step) => between(from, to, (step + 1) / steps));
+  return points.map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y) }));
+}
+
 export class Board {
   size = { width: 1, height: 1 };
   zoom = 1;
@@ -36,6 +54,10 @@ export class Board {
   pointer;
   /** @type {Tile | undefined} */
   #pressed;
+  /** A finger that pans, unless it turns out to tap. @type {{ at: Tile, tile: Tile, moved: number } | undefined} */
+  #panning;
+  /** @type {{ tile: Tile, time: number } | undefined} */
+  #lastClick;
   #isDue = false;
 
   /**
@@ -51,8 +73,8 @@ export class Board {
     this.canvas.addEventListener("keydown", (event) => this.#key(event));
     this.canvas.addEventListener("pointerdown", (event) => this.#down(event));
     this.canvas.addEventListener("pointermove", (event) => this.#move(event));
-    this.canvas.addEventListener("pointerup", (event) => this.#up(this.tileAt(event)));
-    this.canvas.addEventListener("pointercancel", () => this.#up(undefined));
+    this.canvas.addEventListener("pointerup", (event) => this.#up(this.tileAt(event), event.timeStamp));
+    this.canvas.addEventListener("pointercancel", (event) => this.#up(undefined, event.timeStamp));
   }
 
   /** @param {{ width: number, height: number }} size */
@@ -96,7 +118,7 @@ export class Board {
     const { element } = this;
     const [across, down] = [element.scrollLeft + element.clientWidth / 2, element.scrollTop + element.clientHeight / 2];
     const middle = { x: across / element.scrollWidth, y: down / element.scrollHeight };
-    this.zoom = Math.min(8, Math.max(1, this.zoom * factor));
+    this.zoom = Math.min(Math.max(8, (this.zoom * 32) / this.scale), Math.max(1, this.zoom * factor));
     this.handlers.paint(new Pen(this.canvas, this.size, this.scale));
     element.scrollTo(
       middle.x * element.scrollWidth - element.clientWidth / 2,
@@ -105,18 +127,24 @@ export class Board {
   }
 
   zoomControls() {
-    const out = button("−", () => this.zoomBy(1 / 1.5), { "aria-label": "Zoom out" });
+    const out = button("−", () => this.zoomBy(1 / 1.5), { "aria-label": "Zoom out", "data-repeats": true });
     return el(
       "div",
       { class: "segments" },
       out,
-      button("+", () => this.zoomBy(1.5), { "aria-label": "Zoom in" }),
+      button("+", () => this.zoomBy(1.5), { "aria-label": "Zoom in", "data-repeats": true }),
     );
   }
 
   /** @returns {import("./keys.js").Shortcut} */
   zoomShortcut() {
     return { keys: "+ = -", does: "Zoom in and out", run: (key) => this.zoomBy(key === "-" ? 1 / 1.5 : 1.5) };
+  }
+
+  /** @param {Tile} tile */
+  centreOn({ x, y }) {
+    const { element, scale } = this;
+    element.scrollTo((x + 0.5) * scale - element.clientWidth / 2, (y + 0.5) * scale - element.clientHeight / 2);
   }
 
   /**
@@ -154,7 +182,7 @@ export class Board {
     const { activate, steer } = this.handlers;
     if (!activate || event.altKey || event.metaKey || event.ctrlKey || (!way && event.key !== "Enter")) return;
     event.preventDefault();
-    if (way && steer?.(way)) return;
+    if (way ? steer?.(way) : event.repeat) return;
     this.showsCursor = true;
     const next = { x: this.cursor.x + (way?.x ?? 0), y: this.cursor.y + (way?.y ?? 0) };
     this.moveCursor(this.contains(next) ? next : this.cursor);
@@ -166,6 +194,13 @@ export class Board {
     const tile = this.tileAt(event);
     if (!tile || event.button !== 0) return;
     this.canvas.setPointerCapture(event.pointerId);
+    const pans = event.pointerType === "touch" && !this.handlers.grabs?.(tile);
+    if (pans) this.#panning = { at: { x: event.clientX, y: event.clientY }, tile, moved: 0 };
+    else this.#press(tile);
+  }
+
+  /** @param {Tile} tile */
+  #press(tile) {
     this.#pressed = this.cursor = tile;
     this.showsCursor = false;
     attempt(() => this.handlers.press?.(tile));
@@ -174,21 +209,43 @@ export class Board {
 
   /** @param {PointerEvent} event */
   #move(event) {
+    if (this.#panning) return this.#pan(this.#panning, event);
     if (!this.#pressed) return;
     this.pointer = this.#pointAt(event);
     const tile = this.tileAt(event);
-    if (tile && !sameTile(tile, this.cursor)) {
-      this.cursor = tile;
-      attempt(() => this.handlers.enter?.(tile));
+    for (const passed of tile ? tilesBetween(this.cursor, tile) : []) {
+      this.cursor = passed;
+      attempt(() => this.handlers.enter?.(passed));
     }
     this.redraw();
   }
 
-  /** @param {Tile | undefined} tile */
-  #up(tile) {
-    const from = this.#pressed;
-    this.#pressed = this.pointer = undefined;
-    if (from) attempt(() => this.handlers.release?.(from, tile));
+  /**
+   * Scrolls the board; or the page, if the board fits.
+   * @param {{ at: Tile, moved: number }} panning
+   * @param {PointerEvent} event
+   */
+  #pan(panning, { clientX: x, clientY: y }) {
+    const [across, down] = [panning.at.x - x, panning.at.y - y];
+    Object.assign(panning, { at: { x, y }, moved: panning.moved + Math.hypot(across, down) });
+    (this.zoom > 1 ? this.element : window).scrollBy(across, down);
+  }
+
+  /**
+   * @param {Tile | undefined} tile
+   * @param {number} time
+   */
+  #up(tile, time) {
+    const tapped = tile && this.#panning && this.#panning.moved < TAP ? this.#panning.tile : undefined;
+    if (tapped) this.#press(tapped);
+    const [from, last] = [this.#pressed, this.#lastClick];
+    this.#pressed = this.pointer = this.#panning = undefined;
+    if (!from) return;
+    const to = tapped ?? tile;
+    const isClick = sameTile(from, to);
+    const isSecond = isClick && last && sameTile(last.tile, from) && time - last.time < DOUBLE_CLICK;
+    this.#lastClick = isClick ? { tile: from, time } : undefined;
+    attempt(() => this.handlers.release?.(from, isSecond ? undefined : to));
     this.redraw();
   }
 }

@@ -30,13 +30,16 @@ function roundUp(value) {
  * @param {import("./standing.js").Card[]} cards at least two
  */
 export function curve(title, cards) {
-  const values = cards.map(({ difficulty }) => difficulty ?? 0);
+  const figure = cards.every(({ challenge }) => challenge !== undefined) ? "challenge" : "difficulty";
+  const values = cards.map((card) => card[figure] ?? 0);
+  const lowest = values.reduce((a, b) => Math.min(a, b));
+  const bottom = lowest < 0 ? -roundUp(-lowest) : 0;
   const top = roundUp(values.reduce((a, b) => Math.max(a, b)));
   const x = (/** @type {number} */ index) =>
     MARGIN.left + 6 + (index / (cards.length - 1)) * (WIDTH - MARGIN.left - MARGIN.right - 6);
   const y = (/** @type {number} */ value) =>
-    HEIGHT - MARGIN.bottom - (value / top) * (HEIGHT - MARGIN.top - MARGIN.bottom);
-  const rules = [0, top / 2, top].flatMap((value) => [
+    HEIGHT - MARGIN.bottom - ((value - bottom) / (top - bottom)) * (HEIGHT - MARGIN.top - MARGIN.bottom);
+  const rules = [bottom, (bottom + top) / 2, top].flatMap((value) => [
     svg("path", { class: "rule", d: `M${MARGIN.left} ${y(value)}H${WIDTH}` }),
     svg("text", { x: MARGIN.left - 6, y: y(value) + 3, "text-anchor": "end" }, `${value}`),
   ]);
@@ -59,10 +62,10 @@ export function curve(title, cards) {
   return el(
     "figure",
     { class: "curve" },
-    el("figcaption", { class: "row" }, el("span", { class: "grow" }, title), el("span", { class: "hint" }, summary)),
+    el("figcaption", { class: "row" }, el("span", { class: "grow" }, `${title} · ${figure}`), el("span", { class: "hint" }, summary)),
     svg(
       "svg",
-      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `Difficulty of ${title}` },
+      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `The ${figure} of ${title}` },
       ...rules,
       ...ends,
       line,

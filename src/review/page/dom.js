@@ -34,13 +34,15 @@ export function fill(parent, ...children) {
 }
 
 /**
+ * A double click presses it once, unless it has `data-repeats`. Its second click may fall on a button that the first
+ * has put there.
  * @param {string} label
  * @param {() => unknown} action
  * @param {Record<string, string | boolean | undefined>} attributes
  */
 export function button(label, action, attributes = {}) {
   const element = el("button", { type: "button", name: label, ...attributes }, label);
-  element.addEventListener("click", () => attempt(action));
+  element.addEventListener("click", ({ detail }) => (detail < 2 || "repeats" in element.dataset) && attempt(action));
   return element;
 }
 
@@ -121,6 +123,10 @@ export function prose(message) {
  * @param {string} noun
  */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : noun.endsWith("sh") ? "es" : "s"}`;
+
+/** @param {number} seconds */
+export const duration = (seconds) =>
+  `${Math.floor(Math.round(seconds) / 60)}:${`${Math.round(seconds) % 60}`.padStart(2, "0")}`;
 
 /** @param {unknown} error */
 export const causeOf = (error) => (error instanceof Error ? error.message : String(error));

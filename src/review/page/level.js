@@ -1,85 +1,183 @@
-// One level: the view of its kind, and what all kinds share, which is saving, deciding and the findings on disk.
+// One level, in one of three modes. Play is the shell's own, in `play.js`. Inspect and Edit are the view of its kind.
+// What all kinds share is here: the modes, undo, saving, and how the level stands with `verify`.
 
 import { call, live } from "./api.js";
 import { Board } from "./board.js";
 import { ask, field } from "./dialog.js";
-import { button, chip, download, el, fill, panel, prose, toast, verdict } from "./dom.js";
+import { attempt, button, chip, el, fill, prose, segments, toast, verdict } from "./dom.js";
+import { History } from "./history.js";
 import { EDITORS } from "./kinds.js";
+import { PlayView } from "./play.js";
+import { announce, confirmSave, decide, saveCopy, undoSave } from "./saving.js";
 import { drawScene } from "./scene.js";
-import { findingItem, standingChip } from "./standing.js";
+import { standingChips, standingPanel } from "./standing.js";
 
 /**
  * @typedef {object} Opened
  * @property {import("./standing.js").Card} card
  * @property {string} stamp
  * @property {boolean} takesCopies
+ * @property {boolean} canUndoSave
+ * @property {boolean} logsPlays
+ * @property {string} [moveName]
  * @property {string} [error]
  */
 
 /**
- * The view of one kind. It is constructed from what the kind's `Page::open` gave, and a `Host`.
+ * The view of one kind, which may show the solution. It is constructed from what the kind's `Page::open` gave, and a
+ * `Host`. Play needs nothing of it, unless the class has a static `Player`, as `play.js` describes that.
  * @typedef {object} Editor
  * @property {HTMLElement} stage
- * @property {import("./dom.js").Child[]} side
+ * @property {import("./dom.js").Child[]} side its verdict first
  * @property {Board} board
  * @property {() => object} draft the design on show, under the name of its kind
- * @property {() => boolean} isEdited
- * @property {() => boolean} [canBeWritten]
- * @property {() => boolean} [canReplace] whether the design may be saved over what was opened
  * @property {() => import("./keys.js").Shortcut[]} shortcuts
  * @property {(job: () => Promise<unknown>) => Promise<unknown>} inTurn
+ * @property {(draft: any) => Promise<unknown>} [load] shows an earlier draft; with this it has Edit, undo and saving
+ * @property {() => void} [modeChanged] hears that `host.editing` may have changed
+ * @property {(width: number, height: number) => Promise<unknown>} [resize]
+ * @property {() => string | undefined} [problem] why the design on show is not the one asked for, so is not saved
  */
 
-/** @typedef {{ loose: boolean, changed: () => void }} Host */
+/**
+ * @typedef {object} Host
+ * @property {boolean} loose whether the level is a file by itself
+ * @property {boolean} editing the design may change only while this holds
+ * @property {() => void} edit switches to Edit
+ * @property {() => void} changed to be called whenever a draft is shown
+ * @property {HTMLElement} tools the shell's buttons for Edit, to be put in the view's toolbar
+ */
 
-/** Who last decided on something, to save typing it again. */
-let decider = "";
+/** @typedef {"play" | "inspect" | "edit"} Mode */
+
+/** The mode that was last chosen, for the next level. Editing is chosen anew for each. @type {Mode} */
+let usualMode = "play";
 
 export class LevelView {
-  actions = el("div", { class: "row" });
+  actions = el("div", { class: "row actions" });
+  element = el("div", { class: "level" });
+  standing = el("div");
+  /** @type {Mode} */
+  mode = "inspect";
+  sawSolution = false;
+  isWriting = false;
   /** @type {Editor | undefined} */
   editor;
+  /** @type {History | undefined} */
+  history;
+  /** @type {{ view: PlayView, draft?: string } | undefined} */
+  play;
 
   /**
    * @param {Opened} opened
-   * @param {(key: string) => Promise<void>} reopen shows a level afresh, after a write
+   * @param {{ reopen: (key: string, mode: Mode) => Promise<void>, written: () => void }} page
+   * @param {Mode} [mode]
    */
-  constructor(opened, reopen) {
+  constructor(opened, page, mode) {
     this.opened = opened;
-    this.reopen = reopen;
+    this.page = page;
     const { card } = opened;
-    const host = { loose: card.loose, changed: () => this.showActions() };
+    const [edit, changed] = [() => this.setMode("edit"), () => this.showActions()];
+    /** @type {Host} */
+    this.host = { loose: card.loose, editing: false, edit, changed, tools: el("div", { class: "row" }) };
     // What its kind has to show comes under the kind's name.
     const view = /** @type {Record<string, unknown>} */ (opened)[card.kind ?? ""];
-    if (view !== undefined) this.editor = new EDITORS[card.kind ?? ""](view, host);
-    const side = this.editor?.side ?? [
-      verdict("bad", "It cannot be played here", el("p", {}, prose(opened.error ?? ""))),
+    if (view !== undefined) this.editor = new EDITORS[card.kind ?? ""](view, this.host);
+    if (live && this.editor?.load) this.history = new History(this.editor);
+    this.setMode(mode ?? (card.ok ? usualMode : "inspect"));
+  }
+
+  /** @returns {[Mode, string][]} */
+  modes() {
+    /** @type {[Mode, string, unknown][]} */
+    const all = [
+      ["play", "Play", live && this.editor && this.opened.moveName],
+      ["inspect", "Inspect", true],
+      ["edit", "Edit", this.history],
     ];
-    this.elements = [this.editor?.stage ?? this.picture(), el("aside", {}, ...side, this.storedPanel())];
+    return all.filter(([, , isOffered]) => isOffered).map(([mode, label]) => [mode, label]);
+  }
+
+  /** The view on show. */
+  get shown() {
+    return this.mode === "play" ? this.play?.view : this.editor;
+  }
+
+  /** @param {Mode} wanted */
+  setMode(wanted) {
+    this.mode = this.modes().some(([mode]) => mode === wanted) ? wanted : "inspect";
+    this.host.editing = this.mode === "edit";
+    if (this.mode === "play") this.startPlay();
+    else this.sawSolution = true;
+    this.editor?.modeChanged?.();
+    const failure = () => verdict("bad", "It cannot be shown here", el("p", {}, prose(this.opened.error ?? "")));
+    const [first, ...rest] = this.shown?.side ?? [failure()];
+    fill(this.element, this.shown?.stage ?? this.picture(), el("aside", {}, first, this.standing, ...rest));
     this.showActions();
+    this.shown?.board.canvas.focus({ preventScroll: true });
+  }
+
+  /** @param {Mode} mode */
+  chooseMode(mode) {
+    if (mode !== "edit") usualMode = mode;
+    // Play starts from the design as the edits before it leave it.
+    return this.editor?.inTurn(async () => this.setMode(mode));
+  }
+
+  /** A play goes on through a look at the solution, and ends with a change to the design. */
+  startPlay() {
+    const { card, moveName = "move" } = this.opened;
+    const draft = this.history?.present;
+    const isUnsaved = this.isEdited() || !card.key;
+    if (!this.play || this.play.draft !== draft || Boolean(this.play.view.level.asked.draft) !== isUnsaved) {
+      const logging = () => {
+        if (isUnsaved) return "a play is kept only of a level as it is saved";
+        if (!this.opened.logsPlays) return "only one file is under review; start with `--save-dir DIR` to keep plays";
+        return { stamp: this.opened.stamp, sawSolution: this.sawSolution };
+      };
+      const asked = { key: card.key, kind: card.kind, draft: isUnsaved && draft ? JSON.parse(draft) : undefined };
+      const { Player } = EDITORS[card.kind ?? ""];
+      const [reveal, { written }] = [() => this.setMode("inspect"), this.page];
+      this.play = { view: new PlayView({ asked, noun: moveName, Player, reveal, logging, written }), draft };
+    }
+    this.play.view.resume();
   }
 
   isEdited() {
-    return this.editor?.isEdited() ?? false;
+    return this.history?.isEdited() ?? false;
   }
 
   /** @returns {import("./keys.js").Shortcut[]} */
   shortcuts() {
-    const press = (/** @type {string} */ name) => this.actions.querySelector(`button[name="${name}"]`);
-    const click = (/** @type {Element | null} */ target) => target instanceof HTMLElement && target.click();
-    const writing = [
-      { keys: "S", does: "Save", run: () => click(press("Save")) },
-      { keys: "C", does: "Save a copy", run: () => click(press("Save a copy")) },
-      {
-        keys: "A X",
-        does: "Approve or reject a near-win",
-        run: (/** @type {string} */ key) => click(press(key === "A" ? "Approve" : "Reject")),
-      },
+    const press = (/** @type {string} */ name) => () => {
+      const target = this.actions.querySelector(`button[name="${name}"]`);
+      if (target instanceof HTMLElement) target.click();
+    };
+    const toggle = (/** @type {Mode} */ mode, /** @type {Mode} */ other) => () =>
+      this.chooseMode(this.mode === mode ? other : mode);
+    const modes = [
+      { keys: "I", does: "Switch between Inspect and Play", run: toggle("inspect", "play") },
+      { keys: "E", does: "Start or stop editing", run: toggle("edit", "inspect") },
     ];
-    return [...(this.editor?.shortcuts() ?? []), ...(live && this.editor ? writing : [])];
+    const editing = [
+      { keys: "Z Ctrl+Z", does: "Undo", run: () => this.travel("past") },
+      { keys: "Y Ctrl+Y Ctrl+Shift+Z", does: "Redo", run: () => this.travel("future") },
+      { keys: "S Ctrl+S", does: "Save", run: press("Save") },
+    ];
+    const reviewing = [
+      { keys: "C", does: "Save a copy", run: press("Save a copy") },
+      { keys: "A", does: "Approve a near-win", run: press("Approve") },
+      { keys: "X", does: "Reject a near-win", run: press("Reject") },
+    ];
+    return [
+      ...(this.shown?.shortcuts() ?? []),
+      ...(this.mode === "edit" ? editing : []),
+      ...(live && this.mode !== "play" ? reviewing : []),
+      ...(live ? modes : []),
+    ];
   }
 
-  /** What can still be shown of a level that cannot be played. */
+  /** What can still be drawn of a level that has no view. */
   picture() {
     const stage = el("div", { class: "stage" });
     const missing = () => fill(stage, el("p", { class: "empty" }, "There is nothing to draw."));
@@ -88,106 +186,122 @@ export class LevelView {
         if (!drawing) return missing();
         const board = new Board("The level", { paint: (pen) => drawScene(pen, drawing) });
         board.resize(drawing);
-        fill(
-          stage,
-          el("div", { class: "toolbar" }, el("span", { class: "grow" }), board.zoomControls()),
-          board.element,
-        );
+        const toolbar = el("div", { class: "toolbar" }, el("span", { class: "grow" }), board.zoomControls());
+        fill(stage, toolbar, board.element);
       },
       missing,
     );
     return stage;
   }
 
-  storedPanel() {
-    const { findings, approval, standing } = this.opened.card;
-    const decided = `${standing === "approved" ? "Approved" : "Rejected"} by ${approval?.by}`;
-    const decision = approval && el("blockquote", {}, el("strong", {}, decided), el("p", {}, approval.reason));
-    return (findings.length > 0 || approval) && panel("As saved", decision, ...findings.map(findingItem));
+  showActions() {
+    this.history?.notice();
+    const { card, canUndoSave } = this.opened;
+    const [isEdited, modes, disabled] = [this.isEdited(), this.modes(), this.isWriting];
+    const loses = card.standing || card.findings.some(({ code }) => code.startsWith("loses-"));
+    const undecidable = { disabled: isEdited, title: isEdited ? "Save or undo your changes first" : undefined };
+    const writing = [
+      loses && card.standing !== "rejected" && button("Reject", () => this.decide("rejected"), undecidable),
+      loses && card.standing !== "approved" && button("Approve", () => this.decide("approved"), undecidable),
+      canUndoSave && button("Undo save", () => this.undoSave(), { disabled }),
+      this.history && card.key && button("Save a copy", () => this.copy(), { disabled }),
+      (this.mode === "edit" || isEdited) &&
+        button("Save", () => (card.key ? this.save() : this.copy()), {
+          class: "primary",
+          disabled: disabled || !isEdited,
+        }),
+    ];
+    fill(
+      this.actions,
+      modes.length > 1 && segments("Mode", modes, this.mode, (mode) => this.chooseMode(mode)),
+      isEdited ? chip("plain", "Unsaved changes") : standingChips(card),
+      ...(live && this.mode !== "play" ? writing : []),
+    );
+    fill(this.standing, standingPanel(card));
+    const travel = (/** @type {string} */ label, /** @type {"past" | "future"} */ towards) =>
+      button(label, () => this.travel(towards), {
+        disabled: !this.history?.drafts[towards].length,
+        "data-repeats": true,
+      });
+    const resize = this.editor?.resize && button("Resize", () => this.resize());
+    fill(this.host.tools, ...(this.mode === "edit" ? [travel("Undo", "past"), travel("Redo", "future"), resize] : []));
   }
 
-  showActions() {
-    const { card } = this.opened;
-    const isEdited = this.isEdited();
-    const loses = card.standing || card.findings.some(({ code }) => code.startsWith("loses-"));
-    const title = isEdited ? "Save or undo your changes first" : undefined;
-    const deciding = [
-      card.standing !== "rejected" && button("Reject", () => this.decide("rejected"), { disabled: isEdited, title }),
-      card.standing !== "approved" && button("Approve", () => this.decide("approved"), { disabled: isEdited, title }),
-    ];
-    const saving = [
-      button("Save a copy", () => this.copy(), { disabled: this.editor?.canBeWritten?.() === false }),
-      this.editor?.canReplace?.() !== false &&
-        button("Save", () => this.save(), { class: "primary", disabled: !isEdited }),
-    ];
-    const state = isEdited ? chip("plain", "Unsaved changes") : standingChip(card);
-    fill(this.actions, state, ...(live && loses ? deciding : []), ...(live && this.editor ? saving : []));
+  /** @param {"past" | "future"} towards */
+  async travel(towards) {
+    await this.history?.travel(towards);
+    this.showActions();
+  }
+
+  resize() {
+    const [width, height] = Object.entries(this.editor?.board.size ?? {}).map(([name, value]) =>
+      el("input", { name, value, type: "number", min: 1, max: 4096, required: true }),
+    );
+    const about = el("p", { class: "hint" }, "The board grows or shrinks at its right and its bottom.");
+    const resize = () => this.editor?.resize?.(width.valueAsNumber, height.valueAsNumber);
+    return ask("Resize the board", [about, field("Width", width), field("Height", height)], ["Resize", resize]);
   }
 
   /**
-   * Sends the design, once the edits before it have been judged.
-   * @param {string} name
-   * @param {object} [more]
-   * @returns {Promise<any>}
+   * Runs one write at a time, on the design as the edits before it leave it. Later edits stay on show, as unsaved.
+   * @param {(saving: { key: string, stamp: string, draft: object }, draft: string) => Promise<unknown>} job
    */
-  async send(name, more) {
-    const { editor, opened } = this;
-    return editor?.inTurn(() =>
-      call(name, { key: opened.card.key, stamp: opened.stamp, draft: editor.draft(), ...more }),
-    );
+  async write(job) {
+    const { editor, history } = this;
+    if (this.isWriting || !editor || !history) return;
+    this.isWriting = true;
+    this.actions.setAttribute("aria-busy", "true");
+    try {
+      await editor.inTurn(async () => this.showActions());
+      const problem = editor.problem?.();
+      if (problem) throw new Error(`nothing was saved: ${problem}`);
+      await job({ key: this.opened.card.key, stamp: this.opened.stamp, draft: editor.draft() }, history.present);
+    } finally {
+      this.isWriting = false;
+      this.actions.setAttribute("aria-busy", "false");
+      this.showActions();
+    }
   }
 
-  /** @param {{ key: string | null, place: string, warnings: string[] }} saved */
-  async showSaved({ key, place, warnings }) {
-    if (key !== null) await this.reopen(key);
-    toast(warnings.length ? "warn" : "good", [`Saved ${place}`, ...warnings].join("; "));
+  /** Asks how the level now stands on disk. */
+  async refresh() {
+    this.page.written();
+    Object.assign(this.opened, await call("standing", { key: this.opened.card.key }));
+    this.showActions();
   }
 
-  async save() {
-    await this.showSaved(await this.send("save"));
+  save() {
+    return this.write(async (saving, draft) => {
+      if (!(await confirmSave(this.opened, saving))) return;
+      const saved = await call("save", saving);
+      if (this.history) this.history.saved = draft;
+      await this.refresh();
+      announce(saved, this.opened.card);
+    });
   }
 
   copy() {
-    const { card, takesCopies } = this.opened;
-    const name = el("input", {
-      name: "name",
-      value: `${card.name.replace(/\.\w+$/, "").replace(/[^\p{L}\p{N}_-]+/gu, "-")}-copy`,
-      required: true,
+    return this.write(async (saving, draft) => {
+      const saved = await saveCopy(this.opened, saving);
+      if (!saved) return;
+      this.page.written();
+      if (saved.key !== null && this.history?.present === draft) await this.page.reopen(saved.key, this.mode);
+      announce(saved);
     });
-    const about = takesCopies
-      ? "The copy is a whole level, in a new folder of this name."
-      : "Only one file is under review, so the copy is a download. Start with `--save-dir DIR` to keep whole levels.";
-    const write = async () => {
-      const answer = await this.send(takesCopies ? "copy" : "download", { name: name.value });
-      return takesCopies ? this.showSaved(answer) : download(answer.name, answer.text);
-    };
-    return ask(
-      "Save a copy",
-      [el("p", { class: "hint" }, prose(about)), field("Name", name)],
-      ["Save the copy", write],
-    );
+  }
+
+  async undoSave() {
+    if (!(await undoSave(this.opened, this.isEdited()))) return;
+    await this.page.reopen(this.opened.card.key, this.mode);
+    toast("good", `put back ${this.opened.card.name}`);
   }
 
   /** @param {"approved" | "rejected"} decision */
-  decide(decision) {
-    const { card, stamp } = this.opened;
-    const approves = decision === "approved";
-    const by = el("input", { name: "by", value: decider, required: true });
-    const reason = el("input", { name: "reason", required: approves, autofocus: decider !== "" });
-    const about = approves
-      ? "It will pass verify as it is. Any edit voids the approval."
-      : "It leaves the queue and still fails verify. Nothing is deleted.";
-    const record = async () => {
-      await call("decide", { key: card.key, stamp, decision, by: by.value, reason: reason.value });
-      decider = by.value;
-      await this.reopen(card.key);
-      toast("good", `${approves ? "Approved" : "Rejected"} ${card.name}`);
-    };
-    const verb = approves ? "Approve" : "Reject";
-    return ask(
-      `${verb} ${card.name}`,
-      [el("p", { class: "hint" }, about), field("Your name", by), field("Reason", reason)],
-      [verb, record],
-    );
+  async decide(decision) {
+    if (!(await decide(this.opened, decision))) return;
+    await attempt(() => this.refresh());
+    const { name, ok } = this.opened.card;
+    const isInVain = decision === "approved" && !ok;
+    toast(isInVain ? "warn" : "good", `${decision} ${name}${isInVain ? ", which still fails verify" : ""}`);
   }
 }

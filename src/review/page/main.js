@@ -5,7 +5,7 @@ import { ask } from "./dialog.js";
 import { button, byId, causeOf, el, fill, prose } from "./dom.js";
 import { setShortcuts, showKeys } from "./keys.js";
 import { LevelView } from "./level.js";
-import { packView } from "./pack.js";
+import { newLevel, packView } from "./pack.js";
 import { linkTo, pathOf } from "./standing.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -37,7 +37,7 @@ function show(title, { trail = [], actions = [], content }) {
 /** @param {unknown} error */
 function showError(error) {
   level = undefined;
-  setShortcuts([]);
+  setShortcuts(() => []);
   const trail = [location.hash && el("a", { href: "#/" }, "All levels")];
   show("Something went wrong", { trail, content: [el("p", { class: "empty" }, prose(causeOf(error)))] });
 }
@@ -45,51 +45,52 @@ function showError(error) {
 /** @param {import("./pack.js").Overview} pack */
 function showPack(pack) {
   level = undefined;
-  setShortcuts([{ keys: "Tab Enter", does: "Go through the levels, and open one" }]);
+  setShortcuts(() => [{ keys: "Tab Enter", does: "Go through the levels, and open one" }]);
   const reload = () => {
     isStale = true;
     return visit();
   };
-  show(pack.name, {
-    actions: [live ? button("Verify again", reload) : el("span", { class: "hint" }, "Static report")],
-    content: packView(pack),
-  });
+  const { elements, restoreScroll } = packView(pack);
+  const actions = [pack.blanks.length > 0 && button("New level", () => newLevel(pack.blanks)), button("Verify again", reload)];
+  show(pack.name, { actions: live ? actions : [el("span", { class: "hint" }, "Static report")], content: elements });
+  restoreScroll();
 }
 
 /**
  * @param {import("./level.js").Opened} opened
  * @param {import("./standing.js").Card[]} cards
+ * @param {import("./level.js").Mode} [mode]
  */
-function showLevel(opened, cards) {
+function showLevel(opened, cards, mode) {
   const place = cards.findIndex(({ key }) => key === opened.card.key);
-  // Only the whole pack can show that a level is a duplicate.
-  opened.card.findings.push(
-    ...(live && !isStale ? (cards[place]?.findings.filter(({ code }) => code === "duplicate") ?? []) : []),
-  );
-  opened.card.ok &&= opened.card.findings.every(({ severity }) => severity !== "error");
-  level = new LevelView(opened, async (key) => {
+  const written = () => void (isStale = true);
+  const reopen = (/** @type {string} */ key, /** @type {import("./level.js").Mode} */ mode) => {
     level = undefined;
     if (linkTo(key) !== location.hash) history.pushState(null, "", linkTo(key));
-    isStale = true;
-    await visit();
-  });
+    written();
+    return visit(mode);
+  };
+  level = new LevelView(opened, { reopen, written }, mode);
   const step = (/** @type {number} */ by) => cards[place + by] && location.assign(linkTo(cards[place + by].key));
   const stepper = el(
     "div",
     { class: "segments" },
-    button("‹", () => step(-1), { "aria-label": "Previous level", disabled: !cards[place - 1] }),
-    button("›", () => step(1), { "aria-label": "Next level", disabled: !cards[place + 1] }),
+    button("‹", () => step(-1), { "aria-label": "Previous level", "data-repeats": true, disabled: !cards[place - 1] }),
+    button("›", () => step(1), { "aria-label": "Next level", "data-repeats": true, disabled: !cards[place + 1] }),
   );
-  setShortcuts([
-    ...level.shortcuts(),
+  setShortcuts(() => [
+    ...(level?.shortcuts() ?? []),
     { keys: "[ ]", does: "Previous and next level", run: (key) => step(key === "]" ? 1 : -1) },
   ]);
-  const trail = [cards.length > 1 && el("a", { href: "#/" }, overview?.name || "All levels")];
-  show(pathOf(opened.card), { trail, actions: [level.actions, cards.length > 1 && stepper], content: level.elements });
-  level.editor?.board.canvas.focus();
+  const trail = [el("a", { href: "#/" }, overview?.name || "All levels")];
+  const actions = [level.actions, cards.length > 1 && place >= 0 && stepper];
+  show(pathOf(opened.card), { trail, actions, content: [level.element] });
+  scrollTo(0, 0);
+  level.shown?.board.canvas.focus({ preventScroll: true });
 }
 
-async function visit() {
+/** @param {import("./level.js").Mode} [mode] */
+async function visit(mode) {
   const asked = ++route.asked;
   route.hash = location.hash;
   document.body.setAttribute("aria-busy", "true");
@@ -101,10 +102,12 @@ async function visit() {
       isStale = false;
     }
     const pack = /** @type {import("./pack.js").Overview} */ (overview);
-    const key = named || (pack.cards.length === 1 && pack.findings.length === 0 ? pack.cards[0].key : undefined);
-    const opened = key !== undefined && (await call("open", { key }));
+    const isAlone = pack.cards.length === 1 && pack.findings.length === 0 && route.hash !== "#/";
+    const key = named || (isAlone ? pack.cards[0].key : undefined);
+    const kind = decodeURIComponent(/^#\/new\/(.*)/.exec(route.hash)?.[1] ?? "");
+    const opened = kind ? await call("new", { kind }) : key !== undefined && (await call("open", { key }));
     if (asked !== route.asked) return;
-    if (opened) showLevel(opened, pack.cards);
+    if (opened) showLevel(opened, pack.cards, kind ? "edit" : mode);
     else showPack(pack);
   } catch (error) {
     if (asked === route.asked) showError(error);
@@ -125,7 +128,7 @@ async function follow() {
 async function startArcade() {
   const { ArcadeView } = await import("./arcade.js");
   const arcade = new ArcadeView(await call("game"));
-  setShortcuts(arcade.shortcuts());
+  setShortcuts(() => arcade.shortcuts());
   show("Arcade", { actions: arcade.actions, content: arcade.elements });
   arcade.board.canvas.focus();
 }
@@ -133,6 +136,7 @@ async function startArcade() {
 if (document.documentElement.dataset.page === "arcade") {
   startArcade().catch(showError);
 } else {
+  history.scrollRestoration = "manual";
   addEventListener("hashchange", follow);
   addEventListener("beforeunload", (event) => level?.isEdited() && event.preventDefault());
   show("Verifying…", { content: [] });

@@ -1,28 +1,31 @@
-// The pack view: every level as a thumbnail, the queue of near-wins, the findings and the difficulty curves.
+// The pack view: what `verify` found and the queue of near-wins, then every level, the curves and the playtests.
 
-import { call } from "./api.js";
+import { call, live } from "./api.js";
 import { curve } from "./curve.js";
-import { attempt, counted, el, figures, fill, meter, panel, segments } from "./dom.js";
-import { Pen } from "./pen.js";
-import { drawScene } from "./scene.js";
-import { findingItem, linkTo, pathOf, standingChip } from "./standing.js";
+import { ask, field } from "./dialog.js";
+import { attempt, counted, duration, el, figures, fill, meter, panel, prose, segments, verdict } from "./dom.js";
+import { thumbnail } from "./scene.js";
+import { findingItem, isBroken, linkTo, pathOf, standingChips } from "./standing.js";
 
 /** @typedef {import("./standing.js").Card} Card */
-/** @typedef {{ name: string, cards: Card[], findings: import("./standing.js").Finding[] }} Overview */
+/** @typedef {{ name: string, cards: Card[], findings: import("./standing.js").Finding[], notes: string[], blanks: string[] }} Overview */
 
-const THUMBNAIL = { width: 148, height: 116 };
-
-/** A list longer than this is read in `verify`, not here. */
-const FINDINGS_LISTED = 100;
+/** The findings of more levels than this start folded away, so that the levels stay in sight. */
+const FINDINGS_OPEN = 6;
 
 /** @param {Card} card */
 const isPending = (card) => card.standing === "pending";
 
-/** @param {Card} card */
-const fails = (card) => !card.ok && !isPending(card) && card.standing !== "rejected";
-
 /** @type {Record<string, (card: Card) => boolean>} */
-const FILTERS = { all: () => true, pending: isPending, failing: fails };
+const FILTERS = { all: () => true, pending: isPending, failing: (card) => !card.ok };
+
+/** How the view was left, to come back to. Thumbnails that can be played give no solution away unasked. */
+const left = { filter: "all", pictures: live ? "starts" : "solutions", shelves: 0, page: 0 };
+
+addEventListener("scroll", () => document.querySelector(".shelves") && (left.page = scrollY));
+
+/** @param {number} value */
+const rounded = (value) => `${Math.round(value * 10) / 10}`;
 
 /**
  * @param {Card[]} cards
@@ -41,13 +44,8 @@ const sighting = new IntersectionObserver((entries) => {
     if (!isIntersecting) continue;
     sighting.unobserve(target);
     attempt(async () => {
-      /** @type {import("./scene.js").Drawing | null} */
-      const drawing = await call("thumbnail", { key: target.getAttribute("data-key") });
-      if (!drawing) return fill(target, "No picture");
-      const canvas = el("canvas");
-      const scale = Math.min(THUMBNAIL.width / drawing.width, THUMBNAIL.height / drawing.height);
-      drawScene(new Pen(canvas, drawing, scale), drawing);
-      fill(target, canvas);
+      const asked = { key: target.getAttribute("data-key"), start: left.pictures === "starts" };
+      fill(target, thumbnail(await call("thumbnail", asked)));
     });
   }
 });
@@ -56,15 +54,18 @@ const sighting = new IntersectionObserver((entries) => {
 function cardLink(card) {
   const picture = el("div", { class: "thumbnail", "data-key": card.key });
   sighting.observe(picture);
-  const measure = card.difficulty === undefined ? "" : ` · difficulty ${Math.round(card.difficulty * 10) / 10}`;
-  const about = el("span", { class: "hint" }, `${card.kind ?? "unknown kind"}${measure}`);
+  const figure = card.challenge === undefined ? "difficulty" : "challenge";
+  const measure = card[figure] === undefined ? "" : ` · ${figure} ${rounded(card[figure])}`;
+  const about = el("span", { class: "hint" }, `${card.title ?? card.kind ?? "unknown kind"}${measure}`);
+  const { playtests } = card;
   return el(
     "a",
     { class: "card", href: linkTo(card.key) },
     picture,
     el("strong", { title: card.name }, card.name),
     about,
-    standingChip(card),
+    playtests && el("span", { class: "hint" }, `solved in ${playtests.solved} of ${counted(playtests.plays, "play")}`),
+    standingChips(card),
   );
 }
 
@@ -86,7 +87,8 @@ function queuePanel(queue) {
 
 /** @param {Overview} overview */
 function findingsPanel({ cards, findings }) {
-  const troubled = cards.filter((card) => card.findings.length > 0 && (card.ok || fails(card)));
+  // That a near-win loses is said by the queue.
+  const troubled = cards.filter((card) => card.findings.length > 0 && (!isPending(card) || isBroken(card)));
   const ofLevel = (/** @type {Card} */ card) =>
     el(
       "div",
@@ -95,17 +97,38 @@ function findingsPanel({ cards, findings }) {
       ...card.findings.map(findingItem),
     );
   const count = findings.length + troubled.reduce((sum, card) => sum + card.findings.length, 0);
-  const rest = troubled.length - FINDINGS_LISTED;
-  const more = rest > 0 && el("p", { class: "hint" }, `and those of ${counted(rest, "more level")}`);
-  return (
-    count > 0 &&
-    panel(`Findings (${count})`, ...findings.map(findingItem), ...troubled.slice(0, FINDINGS_LISTED).map(ofLevel), more)
-  );
+  const [first, rest] = [troubled.slice(0, FINDINGS_OPEN), troubled.slice(FINDINGS_OPEN)];
+  const list = el("div", { class: "stack" });
+  const more = el("details", {}, el("summary", {}, `Those of ${counted(rest.length, "more level")}`), list);
+  more.addEventListener("toggle", () => fill(list, ...rest.map(ofLevel)), { once: true });
+  const items = [...findings.map(findingItem), ...first.map(ofLevel), rest.length > 0 && more];
+  return count > 0 && panel(`Findings (${count})`, ...items);
+}
+
+/** @param {Overview} overview */
+function playtestsPanel({ cards, notes }) {
+  const row = (/** @type {"td" | "th"} */ tag, /** @type {import("./dom.js").Child[]} */ ...cells) =>
+    el("tr", {}, ...cells.map((cell) => el(tag, {}, cell)));
+  const rows = cards.flatMap((card) => {
+    if (!card.playtests) return [];
+    const { plays, solved, unaided, restarts, moves, seconds } = card.playtests;
+    const figure = card.challenge === undefined ? "–" : rounded(card.challenge);
+    const title = `${unaided} with no hint or look at the solution; ${counted(restarts, "restart")} in all`;
+    const share = el("span", { title }, `${solved}/${plays}${unaided < solved ? "*" : ""}`);
+    const medians = [moves === null ? "–" : `${moves}`, seconds === null ? "–" : duration(seconds)];
+    return [row("td", el("a", { href: linkTo(card.key) }, pathOf(card)), figure, share, ...medians)];
+  });
+  const table = [
+    el("table", { class: "playtests" }, row("th", "level", "challenge", "solved", "moves", "time"), ...rows),
+    el("p", { class: "hint" }, "Moves and time are medians of the wins. * Some had a hint, or saw the solution."),
+  ];
+  const problems = notes.map((note) => el("p", { class: "problem" }, prose(note)));
+  return rows.length + notes.length > 0 && panel("Playtests", ...(rows.length ? table : []), ...problems);
 }
 
 /** @param {Card[]} cards */
 function curvesPanel(cards) {
-  const measured = cards.filter((card) => card.difficulty !== undefined);
+  const measured = cards.filter((card) => (card.challenge ?? card.difficulty) !== undefined);
   const series = grouped(measured, ({ folder, kind = "" }) =>
     folder && folder !== kind ? `${folder} · ${kind}` : kind,
   );
@@ -113,62 +136,77 @@ function curvesPanel(cards) {
   return curves.length > 0 && panel("Difficulty", ...curves);
 }
 
+/** The totals are those of `verify`, for which a near-win fails until it is approved. @param {Overview} overview */
+function summary({ cards, findings }) {
+  const levels = cards.filter(({ loose }) => !loose);
+  const failing = levels.filter(({ ok }) => !ok).length;
+  const ofFolders = findings.filter(({ severity }) => severity === "error").length;
+  const rarer = Object.entries({
+    pending: levels.filter(isPending).length,
+    rejected: levels.filter(({ standing }) => standing === "rejected").length,
+    drafts: cards.length - levels.length,
+  });
+  const totals = Object.entries({ levels: levels.length, pass: levels.length - failing, fail: failing });
+  const causes = [failing && counted(failing, "level"), ofFolders && `${counted(ofFolders, "fault")} of the pack`];
+  const fails = causes.filter(Boolean).join(" and ");
+  return [
+    (levels.length > 0 || fails) && verdict(fails ? "bad" : "good", fails ? `Verify fails: ${fails}` : "Verify passes"),
+    figures([...totals, ...rarer.filter(([, count]) => count > 0)]),
+  ];
+}
+
+/** @param {Card[]} cards */
+function shelvesOf(cards) {
+  const [controls, shelves] = [el("div", { class: "row summary" }), el("div", { class: "stack" })];
+  const shelf = (/** @type {[string, Card[]]} */ [folder, levels]) =>
+    el(
+      "section",
+      { class: "shelf" },
+      folder && el("h2", {}, `${folder} (${levels.length})`),
+      el("div", { class: "cards" }, ...levels.map(cardLink)),
+    );
+  /** @type {(label: string, setting: "filter" | "pictures", values: string[]) => HTMLElement} */
+  const control = (label, setting, values) =>
+    segments(
+      label,
+      values.map((value) => [value, value[0].toUpperCase() + value.slice(1)]),
+      left[setting],
+      (value) => {
+        left[setting] = value;
+        show();
+      },
+    );
+  const show = () => {
+    const shown = cards.filter(FILTERS[left.filter]);
+    sighting.disconnect();
+    const pictures = live && control("Pictures", "pictures", ["starts", "solutions"]);
+    fill(controls, control("Show", "filter", Object.keys(FILTERS)), el("span", { class: "grow" }), pictures);
+    const none = el("p", { class: "empty" }, cards.length ? "None." : "No level is in this folder or below it.");
+    fill(shelves, ...grouped(shown, ({ folder }) => folder).map(shelf), shown.length === 0 && none);
+  };
+  show();
+  return [controls, shelves];
+}
+
 /** @param {Overview} overview */
 export function packView(overview) {
   const { cards } = overview;
-  if (cards.length === 0) return [el("p", { class: "empty" }, "No level is in this folder or below it.")];
-  const [filters, shelves] = [el("div"), el("div", { class: "stack" })];
-  const show = (/** @type {string} */ filter) => {
-    const shelf = (/** @type {[string, Card[]]} */ [folder, levels]) =>
-      el(
-        "section",
-        {},
-        folder && el("h2", {}, `${folder} (${levels.length})`),
-        el("div", { class: "cards" }, ...levels.map(cardLink)),
-      );
-    const shown = cards.filter(FILTERS[filter]);
-    sighting.disconnect();
-    fill(
-      filters,
-      segments(
-        "Show",
-        [
-          ["all", "All"],
-          ["pending", "Pending"],
-          ["failing", "Failing"],
-        ],
-        filter,
-        show,
-      ),
-    );
-    fill(
-      shelves,
-      ...grouped(shown, ({ folder }) => folder).map(shelf),
-      shown.length === 0 && el("p", { class: "empty" }, "None."),
-    );
+  const top = el("div", { class: "row summary" }, ...summary(overview));
+  const troubles = [findingsPanel(overview), queuePanel(queueOf(cards))];
+  const shelves = el("div", { class: "shelves stack" }, top, ...troubles, ...shelvesOf(cards));
+  const scrolled = { ...left };
+  shelves.addEventListener("scroll", () => shelves.isConnected && (left.shelves = shelves.scrollTop));
+  const restoreScroll = () => {
+    shelves.scrollTop = scrolled.shelves;
+    scrollTo(0, scrolled.page);
   };
-  show("all");
-  const queue = queueOf(cards);
-  const passing = cards.filter((card) => card.ok && !card.loose).length;
-  /** @type {[string, number][]} */
-  const rarer = [
-    ["rejected", cards.filter((card) => card.standing === "rejected").length],
-    ["drafts", cards.filter((card) => card.ok && card.loose).length],
-  ];
-  const totals = figures([
-    ["levels", cards.length],
-    ["pass", passing],
-    ["pending", queue.length],
-    ["fail", cards.filter(fails).length],
-    ...rarer.filter(([, count]) => count > 0),
-  ]);
-  return [
-    el(
-      "div",
-      { class: "shelves" },
-      el("div", { class: "row summary" }, totals, el("span", { class: "grow" }), filters),
-      shelves,
-    ),
-    el("aside", {}, queuePanel(queue), curvesPanel(cards), findingsPanel(overview)),
-  ];
+  return { elements: [shelves, el("aside", {}, playtestsPanel(overview), curvesPanel(cards))], restoreScroll };
+}
+
+/** @param {string[]} kinds */
+export async function newLevel(kinds) {
+  const kind = el("select", { name: "kind" }, ...kinds.map((name) => el("option", {}, name)));
+  const about = el("p", { class: "hint" }, "It starts as a blank board, which you can resize.");
+  const start = () => location.assign(`#/new/${encodeURIComponent(kind.value)}`);
+  await ask("New level", [about, field("Kind", kind)], ["Start", start]);
 }

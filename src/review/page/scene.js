@@ -1,8 +1,7 @@
 // Draws a level of any kind from the engine's scene: for thumbnails, dungeons, and kinds with no view of their own.
 
-import { GOLD, INK, centre, css } from "./pen.js";
+import { GOLD, INK, Pen, centre, css } from "./pen.js";
 
-/** @typedef {import("./pen.js").Pen} Pen */
 /** @typedef {import("./pen.js").Tile} Tile */
 /** @typedef {{ colour: import("./pen.js").Colour, shape: string }} Look */
 
@@ -104,6 +103,29 @@ export function drawScene(pen, drawing) {
       drawShape(pen, thing, thing);
       pen.text(thing.label, centre(thing), { size: 0.5, room: 0.7, fill: INK });
     }
+  }
+}
+
+/**
+ * A level at the size of a card.
+ * @param {Drawing | null} drawing
+ */
+export function thumbnail(drawing) {
+  if (!drawing) return "No picture";
+  const canvas = document.createElement("canvas");
+  drawScene(new Pen(canvas, drawing, Math.min(148 / drawing.width, 116 / drawing.height)), drawing);
+  return canvas;
+}
+
+/**
+ * Rings the tiles that a repair changed.
+ * @param {Pen} pen
+ * @param {Tile[]} tiles
+ */
+export function markChanged(pen, tiles) {
+  for (const tile of tiles) {
+    pen.square(tile, 0.03, 0.16, { stroke: INK, width: 0.13 });
+    pen.square(tile, 0.03, 0.16, { stroke: GOLD, width: 0.07 });
   }
 }
 

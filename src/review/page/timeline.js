@@ -20,11 +20,11 @@ export class Timeline {
     this.changed = changed;
     this.slider = el("input", { type: "range", min: 0, value: 0, "aria-label": noun });
     this.slider.addEventListener("input", () => this.seek(this.slider.valueAsNumber));
-    this.toggler = button("Play", () => this.toggle(), { class: "play" });
+    this.toggler = button("Replay", () => this.toggle(), { class: "play" });
     this.readout = el("span", { class: "readout" });
     this.marker = el("span", { class: "marker" });
-    const back = button("‹", () => this.seek(this.at - 1), { "aria-label": `Previous ${noun}` });
-    const on = button("›", () => this.seek(this.at + 1), { "aria-label": `Next ${noun}` });
+    const back = button("‹", () => this.seek(this.at - 1), { "aria-label": `Previous ${noun}`, "data-repeats": true });
+    const on = button("›", () => this.seek(this.at + 1), { "aria-label": `Next ${noun}`, "data-repeats": true });
     const track = el("div", { class: "track" }, this.slider, this.marker);
     this.element = el(
       "div",
@@ -70,11 +70,12 @@ export class Timeline {
   /** @returns {import("./keys.js").Shortcut[]} */
   shortcuts() {
     return [
-      { keys: "P", does: "Play or pause", run: () => this.toggle() },
+      { keys: "P", does: "Replay or pause", run: () => this.toggle() },
       {
         keys: ", .",
         does: `Previous and next ${this.noun}`,
         run: (key) => this.seek(this.at + (key === "." ? 1 : -1)),
+        repeats: true,
       },
       { keys: "Home End", does: `First and last ${this.noun}`, run: (key) => this.seek(key === "End" ? this.last : 0) },
     ];
@@ -83,7 +84,7 @@ export class Timeline {
   #stop() {
     clearInterval(this.#timer);
     this.#timer = 0;
-    this.toggler.textContent = "Play";
+    this.toggler.textContent = "Replay";
   }
 
   /** @param {number} step */

@@ -1,0 +1,221 @@
+//! Saving a design: what that would replace, doing it, and undoing it; and copies, which replace nothing.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Mutex;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::folder::{Item, Listed, file_name, lock};
+use super::levels::Levels;
+use super::overview::Card;
+use crate::level::page::{Origin, Page};
+use crate::level::{self, Kind, Level, Naming, Part};
+use crate::pack::{self, Backup, Verify};
+use crate::picture::drawing::Drawing;
+use crate::text::Source;
+use crate::{Error, ErrorKind, Result, json};
+
+/// The saves that can be undone, over all levels. Each holds one level's files in memory.
+const SAVES_KEPT: usize = 100;
+
+#[derive(Deserialize)]
+pub(super) struct Saving {
+    key: String,
+    /// The design, under the name of its kind.
+    draft: BTreeMap<String, Value>,
+    #[serde(default)]
+    stamp: String,
+    /// The name of a copy.
+    #[serde(default)]
+    name: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Stamped {
+    key: String,
+    stamp: String,
+}
+
+#[derive(Serialize)]
+pub(super) struct SaveResult {
+    /// Where the page finds what was saved, unless that is outside the folder.
+    key: Option<String>,
+    place: String,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct SavePreview {
+    /// The names of the files that would change.
+    replaces: Vec<String>,
+    /// What `verify` would then say; it has nothing to say of a file by itself.
+    card: Option<Card>,
+    /// For a file by itself, why it would not make a level that passes.
+    warnings: Vec<String>,
+    drawing: Option<Drawing>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Download {
+    name: String,
+    text: String,
+}
+
+/// What a save writes.
+enum Replacement {
+    Level(Box<Level>),
+    /// The text of a file by itself.
+    Text(String),
+}
+
+/// What this run's saves replaced, oldest first: each with its level's key, and the stamp that the save left.
+#[derive(Default)]
+pub(super) struct Backups(Mutex<VecDeque<(String, String, Backup)>>);
+
+impl Backups {
+    /// Whether the level is as its last save left it.
+    pub fn can_undo(&self, key: &str, stamp: &str) -> bool {
+        lock(&self.0).iter().rfind(|(saved, ..)| saved == key).is_some_and(|(_, left, _)| left == stamp)
+    }
+
+    fn keep(&self, entry: &Listed, backup: Backup) {
+        let mut kept = lock(&self.0);
+        kept.push_back((entry.key.clone(), entry.item.stamp().unwrap_or_default(), backup));
+        if kept.len() > SAVES_KEPT {
+            kept.pop_front();
+        }
+    }
+}
+
+impl Levels {
+    fn draft<'a>(&self, saving: &'a Saving) -> Result<(&dyn Kind, &dyn Page, &'a Value)> {
+        let (kind, draft) = saving.draft.first_key_value().ok_or_else(|| Error::input("the request has no draft"))?;
+        Ok((self.kinds.named(kind)?, self.view(kind)?, draft))
+    }
+
+    /// The design as one file, with all that the author put into the origin's start.
+    fn text(&self, saving: &Saving, origin: &Origin) -> Result<String> {
+        let (kind, view, draft) = self.draft(saving)?;
+        let text = view.text(draft, origin)?;
+        if view.refusal(draft, origin).is_some() {
+            return Ok(text);
+        }
+        // A file by itself may hold moves too, which an edit makes stale.
+        let edited = level::edited(kind, Part::Solution, &origin.start, &Source::new("the design", text))?;
+        Ok(edited.unwrap_or_else(|| origin.start.verbatim().to_string()))
+    }
+
+    pub fn download(&self, saving: &Saving) -> Result<Download> {
+        let text = self.text(saving, &self.origin_of_draft(&saving.key))?;
+        let extension = if json::is_json(&Source::new("", text.as_str())) { "json" } else { "txt" };
+        Ok(Download { name: format!("{}.{extension}", saving.name), text })
+    }
+
+    fn replacement(&self, entry: &Listed, saving: &Saving) -> Result<(Origin, Replacement)> {
+        let ((kind, view, draft), (stored_kind, origin)) = (self.draft(saving)?, self.origin(entry)?);
+        let refuse = |cause: &str| Err(Error::options(format!("{cause}; save a copy")));
+        let was_converted = origin.files.source(Part::Start).map_or(true, |file| file.text() != origin.start.text());
+        if was_converted || kind.name() != stored_kind.name() {
+            return refuse("the page does not write this file's format");
+        } else if let Some(cause) = view.refusal(draft, &origin) {
+            return refuse(cause);
+        } else if let Item::Level(location) = &entry.item {
+            self.folder.confine(&[location.folder.join("manifest.json")])?;
+            let level = view.level(draft, &origin)?;
+            let level = Level { files: level.files.written_over(kind, &origin.files)?, ..level };
+            return Ok((origin, Replacement::Level(Box::new(level))));
+        }
+        let text = self.text(saving, &origin)?;
+        if json::is_json(&origin.start) != json::is_json(&Source::new("", text.as_str())) {
+            return refuse("a drawn board cannot hold all of this design");
+        }
+        Ok((origin, Replacement::Text(text)))
+    }
+
+    pub fn preview_save(&self, saving: &Saving) -> Result<SavePreview> {
+        let (entry, (kind, view, draft)) = (self.folder.find(&saving.key)?, self.draft(saving)?);
+        entry.check_unchanged(&saving.stamp)?;
+        let drawn = |source: Result<Source>| source.and_then(|source| kind.draw(&source)).ok().map(Drawing::from);
+        Ok(match self.replacement(&entry, saving)? {
+            (origin, Replacement::Level(level)) => {
+                let changed = Part::ALL.into_iter().filter(|&part| level.files.bytes(part) != origin.files.bytes(part));
+                let report = entry.item.location().map(|at| {
+                    Verify::default().level_in_pack(&self.kinds, at, &self.folder.others(at), Some(&level.files))
+                });
+                SavePreview {
+                    replaces: changed.map(|part| level.files.naming.file(part)).collect(),
+                    card: report.map(|report| Card::new(&entry, report)),
+                    drawing: drawn(level.files.source(Part::Solution)).or(drawn(level.files.source(Part::Start))),
+                    warnings: level.warnings,
+                }
+            }
+            (origin, Replacement::Text(text)) => SavePreview {
+                replaces: vec![entry.name],
+                card: None,
+                warnings: match view.level(draft, &origin) {
+                    Ok(level) if level.record.near_win.is_some() => vec!["as it stands, it does not win".into()],
+                    Ok(level) => level.objection(kind).into_iter().collect(),
+                    Err(error) => vec![error.to_string()],
+                },
+                drawing: drawn(Ok(Source::new("the design", text))),
+            },
+        })
+    }
+
+    pub fn save(&self, saving: &Saving) -> Result<SaveResult> {
+        let (entry, (kind, ..)) = (self.folder.find(&saving.key)?, self.draft(saving)?);
+        let warnings = self.folder.rewrite(&entry, &saving.stamp, |locked| {
+            let (origin, replacement) = self.replacement(&entry, saving)?;
+            let naming = entry.item.location().map(|location| &location.naming);
+            let mut names: Vec<String> = entry.item.paths().iter().map(|path| file_name(path)).collect();
+            if let (Replacement::Level(level), Some(Naming::Saved)) = (&replacement, naming) {
+                names.extend(level.attachments.iter().map(|(name, _)| name.clone()).chain(["results.txt".into()]));
+            }
+            self.folder.confine(&names.iter().map(|name| locked.path().join(name)).collect::<Vec<_>>())?;
+            let backup = Backup::take(locked, names, naming)?;
+            let written = match replacement {
+                Replacement::Level(level) => {
+                    pack::replace(locked, &origin.files, &level).map(|()| warnings(kind, *level))
+                }
+                Replacement::Text(text) if text == origin.start.verbatim() => Ok(Vec::new()),
+                Replacement::Text(text) => {
+                    let name = entry.item.paths().remove(0);
+                    let write = |file: &mut dyn std::io::Write| file.write_all(text.as_bytes());
+                    locked.write_with(name.file_name().unwrap_or_default(), write).map(|()| Vec::new())
+                }
+            };
+            // A save that failed halfway is the one most worth undoing.
+            self.backups.keep(&entry, backup);
+            written
+        })?;
+        Ok(SaveResult { key: Some(entry.key), place: entry.name, warnings })
+    }
+
+    pub fn undo_save(&self, Stamped { key, stamp }: &Stamped) -> Result<SaveResult> {
+        let entry = self.folder.find(key)?;
+        self.folder.confine(&[entry.item.folder().join("manifest.json")])?;
+        self.folder.rewrite(&entry, stamp, |locked| {
+            let mut kept = lock(&self.backups.0);
+            let last = kept.iter().rposition(|(saved, ..)| saved == key).filter(|&last| kept[last].1 == *stamp);
+            let none =
+                || Error::new(ErrorKind::Conflict, "there is no save of this level to undo, or it has changed since");
+            let last = last.ok_or_else(none)?;
+            kept[last].2.restore(locked).map(|()| drop(kept.remove(last)))
+        })?;
+        Ok(SaveResult { key: Some(entry.key), place: entry.name, warnings: Vec::new() })
+    }
+
+    pub fn copy(&self, saving: &Saving) -> Result<SaveResult> {
+        let (kind, view, draft) = self.draft(saving)?;
+        let level = view.level(draft, &self.origin_of_draft(&saving.key))?;
+        let (place, key) = self.folder.copy(&saving.name, &level)?;
+        Ok(SaveResult { key, place, warnings: warnings(kind, level) })
+    }
+}
+
+/// A design may be saved unfinished, but never as if it passed.
+fn warnings(kind: &dyn Kind, level: Level) -> Vec<String> {
+    let objection = level.objection(kind);
+    level.warnings.into_iter().chain(objection).collect()
+}
