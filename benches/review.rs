@@ -59,7 +59,7 @@ fn time_answers(served: &Served, views: [&Value; 2], tiles: &[Value; 2]) -> Vec<
 fn time_page(served: &Served, tiles: &[Value; 2], screenshots: &Path) -> Result<Vec<f64>, String> {
     let given = json!({ "tiles": tiles, "drags": DRAGS }).to_string();
     let mut node = Command::new("node");
-    node.arg(support::repository("tests/browser/run.js")).args(["timeDrags", &served.url, &given]).arg(screenshots);
+    node.arg(support::repository("tests/browser/time-drags.js")).args([&served.url, &given]).arg(screenshots);
     let output = node.output().map_err(|why| why.to_string())?;
     serde_json::from_slice(&output.stdout).map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned())
 }

@@ -1,50 +1,68 @@
-// Runs one scenario in Chromium: node run.js SCENARIO URL-OR-FILE JSON SCREENSHOT-FOLDER
-// It fails if the page logs an error or asks for anything from another origin.
+// Runs the scenarios in one browser: node run.js PROGRAM chromium|firefox SCREENSHOT-FOLDER [PATTERN]
+// Each fails if the page throws, logs an error or asks for anything from elsewhere. With FROM_DISK set, Chromium takes
+// the page's scripts and styles from the repository, so that a change to them needs no build.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import * as scenarios from "./scenarios.js";
+import { existsSync, mkdirSync, readFileSync, readdirSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { launch } from "./browser.js";
+import { Folder, REPOSITORY } from "./folder.js";
+import * as arcade from "./scenarios/arcade.js";
+import * as editing from "./scenarios/editing.js";
+import * as layout from "./scenarios/layout.js";
+import * as main from "./scenarios/main.js";
+import * as saving from "./scenarios/saving.js";
+import * as standing from "./scenarios/standing.js";
 import { User } from "./user.js";
 
-const [scenario, address, given, screenshots] = process.argv.slice(2);
-const url = address.startsWith("http") ? new URL(address) : pathToFileURL(address);
+/** @typedef {(user: User, folder: Folder) => Promise<void>} Scenario */
 
-const onPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
-const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-assert(executablePath, "put Chromium on PATH, or name it in CHROMIUM");
+const [program, name, screenshots, pattern = ""] = process.argv.slice(2);
 
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-try {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
-  page.setDefaultTimeout(60_000);
-  /** @type {string[]} */
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(`${error.stack}`));
-  // A refused call is logged too, and is for the scenario to judge.
-  page.on(
-    "console",
-    (line) => line.type() === "error" && !line.location().url.includes("/api/") && faults.push(line.text()),
-  );
-  page.on(
-    "request",
-    (request) =>
-      new URL(request.url()).origin !== url.origin && !request.url().startsWith("data:") && faults.push(request.url()),
-  );
-  const user = new User(page, screenshots);
-  await page.goto(url.href);
-  try {
-    await scenarios[scenario](user, JSON.parse(given));
-  } catch (error) {
-    await user.look(`failed-${scenario}`);
-    console.error(faults.join("\n"));
-    throw error;
-  }
-  assert.deepEqual(faults, []);
-} finally {
-  await browser.close();
+/** Firefox runs the main flows. @type {Record<string, Scenario>} */
+const scenarios = name === "firefox" ? main : { ...main, ...standing, ...saving, ...editing, ...arcade, ...layout };
+
+/** @param {import("puppeteer-core").HTTPRequest} request */
+function serveFromDisk(request) {
+  const file = basename(new URL(request.url()).pathname);
+  const paths = readdirSync(join(REPOSITORY, "src")).map((module) => join(REPOSITORY, "src", module, "page", file));
+  const path = request.url().startsWith("http") && /\.(js|css)$/.test(file) && paths.find(existsSync);
+  if (!path) return request.continue();
+  return request.respond({ contentType: file.endsWith(".js") ? "text/javascript" : "text/css", body: readFileSync(path) });
 }
+
+mkdirSync(screenshots, { recursive: true });
+const browser = await launch(name);
+const page = await browser.newPage();
+page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60) * 1000);
+/** @type {string[]} */
+let faults = [];
+page.on("pageerror", (error) => faults.push(`${error.stack}`));
+// A refused call is logged too, and is for the scenario to judge.
+page.on("console", (line) => line.type() === "error" && !line.location().url?.includes("/api/") && faults.push(line.text()));
+page.on("request", (request) => /^(http:\/\/127\.0\.0\.1:|data:|file:|about:)/.test(request.url()) || faults.push(request.url()));
+// Leaving a level with unsaved changes.
+page.on("dialog", (dialog) => dialog.accept().catch(() => undefined));
+if (process.env.FROM_DISK) {
+  await page.setRequestInterception(true);
+  page.on("request", serveFromDisk);
+}
+
+const user = new User(page, screenshots);
+for (const [title, scenario] of Object.entries(scenarios).filter(([title]) => new RegExp(pattern).test(title))) {
+  const [folder, began] = [new Folder(resolve(program)), performance.now()];
+  faults = [];
+  try {
+    await scenario(user, folder);
+    assert.deepEqual(faults, []);
+    console.log(`ok     ${title} (${((performance.now() - began) / 1000).toFixed(1)} s)`);
+  } catch (error) {
+    process.exitCode = 1;
+    console.log(`FAILED ${title}\n${error.stack}\n${faults.join("\n")}`);
+    await user.look(`failed-${title}`);
+  } finally {
+    await page.goto("about:blank");
+    folder.close();
+  }
+}
+await browser.close();

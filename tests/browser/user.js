@@ -1,32 +1,89 @@
-// What a person does on the page, by the mouse, the keyboard and the words on screen.
+// What a person does on the page, by the mouse, a finger, the keyboard and the words on screen.
 
+import assert from "node:assert/strict";
 import { join } from "node:path";
 
 /** @typedef {{ x: number, y: number }} Point */
 
+const BOARD = ".board canvas";
+
 export class User {
   /**
-   * @param {import("playwright-core").Page} page
+   * @param {import("puppeteer-core").Page} page
    * @param {string} screenshots a folder
    */
   constructor(page, screenshots) {
     this.page = page;
     this.screenshots = screenshots;
-    this.board = page.locator(".board canvas");
-  }
-
-  /** Waits until the engine has answered and the answer is painted. */
-  async settle() {
-    await this.page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
-    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
   }
 
   /**
-   * @param {string | RegExp} text
+   * Waits until a function, run in the page, gives something.
+   * @param {string} what for the failure's message
+   * @param {(...given: any[]) => unknown} holds
+   * @param {unknown[]} given
+   */
+  until(what, holds, ...given) {
+    return this.page.waitForFunction(holds, { polling: 30 }, ...given).catch((cause) => {
+      throw new Error(`waited in vain for ${what}`, { cause });
+    });
+  }
+
+  /** Waits until the engine has answered, or a dialog asks something, and that is painted. */
+  async settle() {
+    const isIdle = () =>
+      document.querySelector("dialog[open]")
+        ? !document.querySelector("dialog button:disabled")
+        : !document.querySelector('[aria-busy="true"], dialog');
+    await this.until("the page to be idle", isIdle);
+    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  }
+
+  /**
+   * @param {string} address
+   * @param {string} [level] its key
+   */
+  async visit(address, level) {
+    await this.page.goto("about:blank");
+    await this.page.goto(level ? `${address}#/level/${encodeURIComponent(level)}` : address);
+    await this.until("the page", () => document.querySelector("#view aside"));
+    await this.settle();
+  }
+
+  /** @param {string} within a selector */
+  text(within) {
+    return this.page.$$eval(within, (all) => all.map((element) => element.textContent).join("\n"));
+  }
+
+  /**
+   * @param {string} text
    * @param {string} within a selector
    */
   async see(text, within = ".verdict") {
-    await this.page.locator(within).filter({ hasText: text }).first().waitFor();
+    const shows = (/** @type {string} */ text, /** @type {string} */ within) =>
+      [...document.querySelectorAll(within)].some((element) => element.textContent.includes(text));
+    await this.until(`"${text}" in ${within}`, shows, text, within);
+  }
+
+  /**
+   * @param {string} text
+   * @param {string} within a selector
+   */
+  async seeNo(text, within = "body") {
+    await this.settle();
+    assert(!(await this.text(within)).includes(text), `"${text}" is in ${within}`);
+  }
+
+  /**
+   * Whether the whole of an element is on screen, with nothing over its middle.
+   * @param {string} selector
+   */
+  isInView(selector) {
+    return this.page.$eval(selector, (element) => {
+      const { top, bottom, left, width } = element.getBoundingClientRect();
+      const over = document.elementFromPoint(left + width / 2, (top + bottom) / 2);
+      return top >= 0 && bottom <= innerHeight + 1 && element.contains(over);
+    });
   }
 
   /** @param {string} name */
@@ -34,42 +91,108 @@ export class User {
     await this.page.screenshot({ path: join(this.screenshots, `${name}.png`) });
   }
 
-  /** @param {string} name */
-  async click(name) {
-    await this.page.getByRole("button", { name, exact: true }).last().click();
+  /**
+   * The middle of the last button or link that has this name or text, once it is scrolled to.
+   * @param {string} name
+   * @returns {Promise<Point>}
+   */
+  async find(name) {
+    const middle = (/** @type {string} */ name) => {
+      const all = (document.querySelector("dialog[open]") ?? document).querySelectorAll("button:enabled, a, summary");
+      const names = (/** @type {Element} */ element) =>
+        [element.ariaLabel, element.textContent, element.querySelector("strong")?.textContent];
+      const found = [...all].findLast((element) => element instanceof HTMLElement && names(element).includes(name));
+      found?.scrollIntoView({ block: "nearest" });
+      const box = found?.getBoundingClientRect();
+      return box && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+    };
+    return (await this.until(`the control "${name}"`, middle, name)).jsonValue();
+  }
+
+  /** @param {string[]} names */
+  async click(...names) {
+    for (const name of names) {
+      const { x, y } = await this.find(name);
+      await this.page.mouse.click(x, y);
+      await this.settle();
+    }
+  }
+
+  /**
+   * With the page's answer to the first click in between, as a person's has.
+   * @param {Point} point
+   */
+  async doubleClick({ x, y }) {
+    const { mouse } = this.page;
+    await mouse.move(x, y);
+    for (const clickCount of [1, 2]) {
+      await mouse.down({ clickCount });
+      await mouse.up({ clickCount });
+      if (clickCount === 1) await new Promise((done) => setTimeout(done, 40));
+    }
     await this.settle();
   }
 
   /** @param {string} name */
   async open(name) {
-    await this.page.locator(".card").filter({ hasText: name }).click();
+    await this.click(name);
     await this.see(name, "h1");
+    await this.settle();
   }
 
-  /** @param {string[]} keys */
+  /** @param {string[]} keys such as `z` or `Control+z` */
   async press(...keys) {
-    for (const key of keys) await this.page.keyboard.press(key);
+    const { keyboard } = this.page;
+    for (const key of keys) {
+      const [held, pressed] = key.startsWith("Control+") ? key.split("+") : [undefined, key];
+      if (held) await keyboard.down(held);
+      await keyboard.press(pressed);
+      if (held) await keyboard.up(held);
+    }
+    await this.settle();
+  }
+
+  /**
+   * @param {string} name of a field
+   * @param {string} text
+   */
+  async fill(name, text) {
+    await this.page.$eval(`input[name="${name}"]`, (input) => (input.focus(), input.select()));
+    await this.page.keyboard.type(text);
+    await this.settle();
+  }
+
+  /**
+   * @param {string} name of a menu
+   * @param {string} option
+   */
+  async choose(name, option) {
+    await this.page.select(`select[name="${name}"], select[aria-label="${name}"]`, option);
     await this.settle();
   }
 
   /** What is drawn on the board. */
   async picture() {
     await this.settle();
-    return this.board.evaluate((canvas) => canvas.toDataURL());
+    return this.page.$eval(BOARD, (canvas) => canvas.toDataURL());
   }
 
   /**
    * The middle of a tile, on screen.
    * @param {Point} tile
    */
-  async tile({ x, y }) {
+  async tile(tile) {
     await this.settle();
-    const box = await this.board.boundingBox();
-    const side = box.width / Number(await this.board.getAttribute("data-width"));
-    return { x: box.x + (x + 0.5) * side, y: box.y + (y + 0.5) * side };
+    const middle = (/** @type {HTMLElement} */ canvas, /** @type {Point} */ { x, y }) => {
+      const box = canvas.getBoundingClientRect();
+      const side = box.width / Number(canvas.dataset.width);
+      return { x: box.x + (x + 0.5) * side, y: box.y + (y + 0.5) * side };
+    };
+    return this.page.$eval(BOARD, middle, tile);
   }
 
   /**
+   * In one move of the mouse, as a quick hand makes it.
    * @param {Point} from on screen
    * @param {Point} to on screen
    */
@@ -77,7 +200,7 @@ export class User {
     const { mouse } = this.page;
     await mouse.move(from.x, from.y);
     await mouse.down();
-    await mouse.move(to.x, to.y, { steps: 3 });
+    await mouse.move(to.x, to.y);
     await mouse.up();
     await this.settle();
   }
@@ -102,5 +225,20 @@ export class User {
       ...steps(to.x - from.x, ["ArrowLeft", "ArrowRight"]),
       ...steps(to.y - from.y, ["ArrowUp", "ArrowDown"]),
     );
+  }
+
+  /** Saves, and agrees to what that replaces. */
+  async save(agreement = "Replace") {
+    await this.click("Save", agreement);
+    await this.see("Saved", "#toast");
+  }
+
+  /** @param {string} text of the finding or the verdict that is awaited */
+  async followHints(text = "Solved in") {
+    for (let hints = 0; !(await this.text(".verdict")).includes(text); hints++) {
+      assert(hints < 40, "the hints lead nowhere");
+      await this.press("h");
+      await this.press("h");
+    }
   }
 }

@@ -1,6 +1,6 @@
 //! Starts the binary's server on a free port, and speaks plain HTTP to it.
 
-#![allow(dead_code)] // The browser tests and the benchmark each use their own part.
+#![allow(dead_code)] // The released tests and the benchmark each use their own part.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;

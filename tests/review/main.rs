@@ -8,9 +8,11 @@ mod common;
 mod dungeon;
 mod ice;
 mod keeping;
+mod playing;
 mod report;
 mod safety;
 mod samples;
+mod standing;
 
 use client::Served;
 use common::Scratch;

@@ -51,7 +51,7 @@ fn writing_takes_the_token_of_this_run() {
     let (scratch, served) = reviewing("map.txt", MAP);
     let other_run = Served::start(scratch.command("review work"));
     let (host, body) = (("Host", &*served.host), adding_a_rock(&served, "map.txt").to_string());
-    for call in ["save", "copy", "decide"] {
+    for call in ["save", "undo-save", "copy", "decide", "playtest"] {
         let request = format!("POST /api/{call}");
         served.send(&request, &[host], &body).refuses(403, "token");
         served.send(&request, &[host, ("X-Levelsmith-Token", &other_run.token)], &body).refuses(403, "token");

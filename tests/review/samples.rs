@@ -1,7 +1,5 @@
 //! Small levels for the page to show.
 
-#![allow(dead_code)] // The browser tests use their own part.
-
 use crate::common::Scratch;
 
 /// Four cells that win in a square. `D1` stands apart, and belongs at 1,1.

@@ -24,11 +24,13 @@ export function verdictOf({ side, verdict: run, frames, table, lacksSolution }, 
     const about = "Its file is missing, unreadable or not of this start, so the start is on show.";
     return verdict("bad", "There is no solution to show", el("p", {}, about));
   }
-  const cut = frames.length <= ticks && el("p", { class: "hint" }, `The replay stops at tick ${frames.length - 1} of ${ticks}.`);
+  const on = run.allEngines || !run.engine.includes("C#") ? ` on ${run.engine}` : "";
+  const cut =
+    frames.length <= ticks && el("p", { class: "hint" }, `The replay stops at tick ${frames.length - 1} of ${ticks}.`);
   if (side === "start") {
     return wonAt === null
       ? verdict("good", "The start does not win", el("p", {}, `The solution is ${counted(drags, "drag")} away.`))
-      : verdict("bad", `The start wins at tick ${wonAt}`, el("p", {}, "It leaves the player nothing to do."));
+      : verdict("bad", `The start wins at tick ${wonAt}${on}`, el("p", {}, "It leaves the player nothing to do."));
   }
   const played = drags ? `As played, after ${counted(drags, "drag")}.` : "As loaded, with no drag.";
   if (wonAt === null) {
@@ -41,19 +43,26 @@ export function verdictOf({ side, verdict: run, frames, table, lacksSolution }, 
     );
     return verdict(
       "bad",
-      `No win in ${ticks} ticks`,
+      `No win in ${ticks} ticks${on}`,
       details,
       el("p", { class: "row" }, meter("Closeness", closeness), `closeness ${closeness.toFixed(2)}`),
       cut,
     );
   }
   const cautions = [
-    !run.winsLoaded && "It loses when loaded from a file, so it is still a near-win.",
+    !run.winsLoaded &&
+      `It loses when loaded from a file${run.allEngines ? `, on ${run.loadedEngine}` : ""}, so it is still a near-win.`,
     run.startWins && !loose && "The start wins too, with no move.",
     wonAt > run.deadline && `That is late: generated levels win by tick ${run.deadline}.`,
     !run.live && "A producer stops reacting by tick 100.",
   ].flatMap((caution) => (caution ? [el("p", { class: "caution" }, caution)] : []));
-  return verdict(cautions.length ? "warn" : "good", `Wins at tick ${wonAt}`, el("p", {}, played), ...cautions, cut);
+  return verdict(
+    cautions.length ? "warn" : "good",
+    `Wins at tick ${wonAt}`,
+    el("p", {}, played, run.allEngines && " It wins on all three engine runs."),
+    ...cautions,
+    cut,
+  );
 }
 
 /**

@@ -21,7 +21,8 @@ import { Timeline } from "./timeline.js";
  * @property {import("./cellular-draw.js").Fault[]} faults
  * @property {import("./cellular-draw.js").Frame[]} frames
  * @property {{ ticks: number, wonAt: number | null, closeness: number, live: boolean, winsLoaded: boolean,
- *   deadline: number, startWins: boolean, drags: number }} verdict
+ *   deadline: number, startWins: boolean, drags: number, engine: string, loadedEngine: string | null,
+ *   allEngines: boolean }} verdict
  */
 
 /** @typedef {{ draft: object, moves: [Tile, Tile][], changes: string[] }} Suggestion */
@@ -222,7 +223,9 @@ const CellularEditor = class {
 
   needsRepair() {
     const { side, verdict } = this.view;
-    return live && side === "solution" && this.view.table.cells.length > 0 && (verdict.wonAt === null || !verdict.winsLoaded);
+    return (
+      live && side === "solution" && this.view.table.cells.length > 0 && (verdict.wonAt === null || !verdict.winsLoaded)
+    );
   }
 
   suggest() {
@@ -306,10 +309,7 @@ const CellularEditor = class {
   showTick() {
     const cell = this.selected;
     const edit = this.host.editing ? (/** @type {object} */ edit) => this.edit(edit) : undefined;
-    fill(
-      this.detail,
-      cell < 0 ? legendPanel() : cellPanel(this.view, cell, this.timeline.at, edit),
-    );
+    fill(this.detail, cell < 0 ? legendPanel() : cellPanel(this.view, cell, this.timeline.at, edit));
     this.board.redraw();
   }
 

@@ -9,7 +9,7 @@ use crate::cellular::definition::Definition;
 use crate::cellular::files;
 use crate::cellular::judge::{self, DEFAULT_TICKS};
 use crate::cellular::scatter::scatter;
-use crate::cellular::sim::{Entry, Sim};
+use crate::cellular::sim::{Engines, Entry, Runtime, Sim};
 use crate::grid::Tile;
 use crate::level::page::{Origin, check_work};
 use crate::level::{Level, Part};
@@ -35,6 +35,8 @@ pub(super) struct DraftLevel {
     /// The solution, in the start's cell order.
     layout: Vec<Tile>,
     ticks: u32,
+    #[serde(default, skip_serializing_if = "Engines::is_all")]
+    engines: Engines,
 }
 
 /// Which of a design's two arrangements is meant.
@@ -53,10 +55,12 @@ pub(super) struct EditedLevel {
     pub start: Fixture,
     pub layout: Vec<Tile>,
     pub ticks: u32,
+    /// Those on which it must win.
+    pub engines: Engines,
 }
 
 impl EditedLevel {
-    fn new(source: Source, start: Fixture, layout: Vec<Tile>, ticks: u32) -> Result<EditedLevel> {
+    fn new(source: Source, start: Fixture, layout: Vec<Tile>, ticks: u32, engines: Engines) -> Result<EditedLevel> {
         let (cells, (width, height)) = (start.cells().len() as u64, start.size());
         check_work("the number of cells", cells, MOST_CELLS)?;
         check_work("the number of tiles", width as u64 * height as u64, MOST_TILES)?;
@@ -65,7 +69,7 @@ impl EditedLevel {
         if layout.len() as u64 != cells || open.len() != layout.len() {
             return Err(Error::input("the layout must give each cell an open tile of its own"));
         }
-        Ok(EditedLevel { source, start, layout, ticks })
+        Ok(EditedLevel { source, start, layout, ticks, engines })
     }
 
     /// The stored design. With no solution that can be played, the cells stand where they start.
@@ -74,11 +78,16 @@ impl EditedLevel {
         let layout = stored_layout(&start, origin).unwrap_or_else(|| start.layout());
         let usual = if origin.loose { DEFAULT_TICKS.max(start.deadline()) } else { DEFAULT_TICKS };
         let ticks = origin.record.figures.get("ticks").map_or(usual, |ticks| ticks as u32);
-        EditedLevel::new(origin.start.clone(), start, layout, ticks)
+        EditedLevel::new(origin.start.clone(), start, layout, ticks, Engines::chosen_in(&origin.record.options))
     }
 
     pub fn draft(&self) -> DraftLevel {
-        DraftLevel { start: self.source.verbatim().to_string(), layout: self.layout.clone(), ticks: self.ticks }
+        DraftLevel {
+            start: self.source.verbatim().to_string(),
+            layout: self.layout.clone(),
+            ticks: self.ticks,
+            engines: self.engines,
+        }
     }
 
     /// The fewest drags from the start to the solution.
@@ -109,7 +118,7 @@ impl EditedLevel {
         let text = if *start == self.start { self.source.verbatim().to_string() } else { self.rewritten(start)? };
         let source = Source::new("the design", text);
         let reread = Fixture::read(&source)?.value;
-        EditedLevel::new(source, reread, layout, self.ticks)
+        EditedLevel::new(source, reread, layout, self.ticks, self.engines)
     }
 
     /// The design with its start's cells strewn over the board.
@@ -118,10 +127,20 @@ impl EditedLevel {
         self.with(&self.start.arranged(&tiles), self.layout.clone())
     }
 
-    /// Whether the solution wins, as played.
+    /// The first of its engines on which an arrangement loses.
+    pub fn loses_on(&self, fixture: &Fixture, entry: Entry) -> Option<Runtime> {
+        Sim::bound(fixture).first_to_lose(self.engines, &fixture.layout(), entry, self.ticks)
+    }
+
+    /// The first of its engines on which the start wins with no move.
+    pub fn start_wins_on(&self) -> Option<Runtime> {
+        Sim::bound(&self.start).first_to_win(self.engines, &self.start.layout(), Entry::Loaded, self.ticks)
+    }
+
+    /// Whether the solution wins as played, on the leading engine.
     pub fn is_solved(&self) -> bool {
         let wins = |(fixture, entry): (Fixture, Entry)| {
-            Sim::entered(&fixture, &self.layout, entry).run_until_won(self.ticks).is_some()
+            Sim::entered_on(self.engines.lead(), &fixture, &self.layout, entry).run_until_won(self.ticks).is_some()
         };
         self.side(Side::Solution).is_ok_and(wins)
     }
@@ -131,8 +150,7 @@ impl EditedLevel {
     pub fn with_a_start(self, origin: &Origin) -> Result<EditedLevel> {
         let moved = self.start.cells.iter().zip(&self.layout).filter(|(cell, tile)| cell.tile != **tile).count();
         let is_start = 2 * moved > self.layout.len() && origin.files.has(Part::Start);
-        let start_wins = || Sim::new(&self.start).run_until_won(self.ticks).is_some();
-        let needs_one = origin.loose && (start_wins() || !is_start && self.is_solved());
+        let needs_one = origin.loose && (self.start_wins_on().is_some() || !is_start && self.is_solved());
         if needs_one { self.shuffled(origin.record.seed) } else { Ok(self) }
     }
 }
@@ -161,7 +179,7 @@ impl DraftLevel {
     pub(super) fn design(&self) -> Result<EditedLevel> {
         let source = Source::new("the design", self.start.as_str());
         let start = Fixture::read(&source)?.value;
-        EditedLevel::new(source, start, self.layout.clone(), self.ticks)
+        EditedLevel::new(source, start, self.layout.clone(), self.ticks, self.engines)
     }
 
     /// The solution's arrangement, as one file in the form of the start's.
@@ -170,7 +188,7 @@ impl DraftLevel {
         design.rewritten(&design.start.arranged(&design.layout))
     }
 
-    /// The whole level; a pending near-win unless it wins both as played and as loaded.
+    /// The whole level; a pending near-win unless it wins both as played and as loaded, on each of its engines.
     pub fn level(&self, origin: &Origin) -> Result<Level> {
         let design = self.design()?.with_a_start(origin)?;
         let (ticks, seed) = (design.ticks, origin.record.seed);
@@ -178,8 +196,10 @@ impl DraftLevel {
             return Err(Error::input("the board has no cells, so it cannot be saved as a level"));
         }
         let (solution, entry) = design.side(Side::Solution)?;
-        let played = judge::verdict(&mut Sim::new(&solution), &solution, &design.layout, entry, ticks);
-        let loaded = judge::verdict(&mut Sim::new(&solution), &solution, &design.layout, Entry::Loaded, ticks);
+        let closeness = |entry| {
+            let mut sim = Sim::entered_on(design.loses_on(&solution, entry)?, &solution, &design.layout, entry);
+            Some(judge::conclude(&mut sim, &solution, ticks).closeness)
+        };
         let stored = origin.files.source(Part::Definition).and_then(|source| json::read::<Definition>(&source));
         let stored = stored.ok().map(|parsed| parsed.value);
         let mut request = origin.request(&origin.record.options, seed);
@@ -193,7 +213,7 @@ impl DraftLevel {
             title: title.unwrap_or_else(|| "Hand-made level".to_string()),
             // The seed and the options no longer make this level, and the figures of their search are gone.
             figures: Figures::from([("edited", 1.0)]),
-            near_win: played.won_at.and(loaded.won_at).is_none().then(|| played.closeness.min(loaded.closeness)),
+            near_win: [entry, Entry::Loaded].into_iter().filter_map(closeness).reduce(f64::min),
         };
         let (mut level, proof) = written.level(&request)?;
         if let Some(Definition { mode, generation_seed, .. }) = stored.filter(|stored| !stored.mode.is_empty()) {

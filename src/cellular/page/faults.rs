@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::Result;
-use crate::cellular::sim::Entry;
+use crate::cellular::sim::{Engines, Entry};
 use crate::cellular::{Fixture, diagnose};
 
 #[derive(Default, Serialize)]
@@ -29,8 +29,8 @@ impl ShownFault {
     }
 }
 
-pub(super) fn of(fixture: &Fixture, entry: Entry, ticks: u32) -> Result<Vec<ShownFault>> {
-    let diagnosis = diagnose::explain(fixture, entry, ticks)?;
+pub(super) fn of(engines: Engines, fixture: &Fixture, entry: Entry, ticks: u32) -> Result<Vec<ShownFault>> {
+    let diagnosis = diagnose::explain_on(engines, fixture, entry, ticks)?;
     let places: BTreeMap<&str, usize> = fixture.cells().iter().map(|cell| cell.id.as_str()).zip(0..).collect();
     let cell = |id: &String| places.get(id.as_str()).copied();
     let starving = diagnosis.starving.into_iter().map(|starving| ShownFault {

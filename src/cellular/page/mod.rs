@@ -14,7 +14,7 @@ use self::edits::Edit;
 use self::faults::ShownFault;
 use self::replay::{BoardTable, TickFrame};
 use crate::cellular::judge;
-use crate::cellular::sim::Sim;
+use crate::cellular::sim::{Entry, Runtime, Sim};
 use crate::cellular::solve::{self, RepairOptions, RepairStatus};
 use crate::grid::Tile;
 use crate::level::Level;
@@ -136,6 +136,11 @@ struct SideVerdict {
     /// Whether it also wins when it is loaded from a file, as a solution must.
     wins_loaded: bool,
     start_wins: bool,
+    /// The engine of the run on show, which is the first on which it loses; or that on which it loses as loaded.
+    engine: String,
+    loaded_engine: Option<String>,
+    /// Whether the engines can differ, and it was run on all.
+    all_engines: bool,
     /// From the start to the solution.
     drags: u32,
 }
@@ -144,22 +149,27 @@ impl SideView {
     fn new(design: &EditedLevel, side: Side, detail: Detail) -> Result<SideView> {
         let (fixture, entry) = design.side(side)?;
         let (layout, ticks) = (fixture.layout(), design.ticks);
-        let wins = |fixture| Sim::new(fixture).run_until_won(ticks).is_some();
-        let mut sim = Sim::new(&fixture);
-        let run = judge::verdict(&mut sim, &fixture, &layout, entry, ticks);
+        let (start_wins_on, loses_loaded_on) = (design.start_wins_on(), design.loses_on(&fixture, Entry::Loaded));
+        let at_fault = if side == Side::Start { start_wins_on } else { design.loses_on(&fixture, entry) };
+        let runtime = at_fault.unwrap_or(design.engines.lead());
+        let mut sim = Sim::entered_on(runtime, &fixture, &layout, entry);
+        let run = judge::conclude(&mut sim, &fixture, ticks);
         let verdict = SideVerdict {
             ticks,
             won_at: run.won_at,
             deadline: fixture.deadline(),
             closeness: run.closeness,
             live: run.live,
-            wins_loaded: wins(&fixture),
-            start_wins: wins(&design.start),
+            wins_loaded: loses_loaded_on.is_none(),
+            start_wins: start_wins_on.is_some(),
+            engine: runtime.to_string(),
+            loaded_engine: loses_loaded_on.as_ref().map(Runtime::to_string),
+            all_engines: design.engines.is_all() && fixture.has_mycos(),
             drags: design.drags()?,
         };
         let afforded = (detail.cell_ticks / layout.len().max(1)) as u32;
         let shown = afforded.max(run.won_at.unwrap_or(0)).clamp(FEWEST_FRAMES, MOST_FRAMES);
-        sim.start(&layout, entry);
+        sim.start_on(runtime, &layout, entry);
         Ok(SideView {
             draft: detail.is_live.then(|| design.draft()),
             side,
@@ -167,7 +177,7 @@ impl SideView {
             table: BoardTable::of(&fixture),
             verdict,
             // A start is meant to starve.
-            faults: if side == Side::Start { Vec::new() } else { faults::of(&fixture, entry, ticks)? },
+            faults: if side == Side::Start { Vec::new() } else { faults::of(design.engines, &fixture, entry, ticks)? },
             frames: replay::record(&mut sim, &fixture, shown.min(ticks)),
         })
     }
@@ -206,7 +216,8 @@ struct Suggestion {
 fn suggest(Asking { draft, allow_need_changes }: Asking) -> Result<Suggestion> {
     let design = draft.design()?;
     let (solution, entry) = design.side(Side::Solution)?;
-    let faults = if design.is_solved() { Vec::new() } else { faults::of(&solution, entry, design.ticks)? };
+    let faults =
+        if design.is_solved() { Vec::new() } else { faults::of(design.engines, &solution, entry, design.ticks)? };
     if let Some(fault) = faults.first().filter(|fault| fault.is_beyond_layout() && !allow_need_changes) {
         return Err(Error::input(format!("no layout can win (`{}`): {}", fault.cause, fault.message)));
     }

@@ -38,15 +38,19 @@ fn design(origin: &Origin, play: &Play) -> Result<EditedLevel> {
 }
 
 pub(super) fn play(origin: &Origin, play: &Play) -> Result<PlayState> {
-    let (EditedLevel { start, ticks, .. }, drags) = (design(origin, play)?, play.moves::<Drag>()?);
-    let (layout, entry) = Entry::after(&start, &drags)?;
-    let (mut sim, board) = (Sim::entered(&start, &layout, entry), start.arranged(&layout));
+    let design = design(origin, play)?;
+    let (start, ticks) = (&design.start, design.ticks);
+    let (layout, entry) = Entry::after(start, &play.moves::<Drag>()?)?;
+    let (mut sim, board) = (Sim::entered_on(design.engines.lead(), start, &layout, entry), start.arranged(&layout));
     let mut frames = replay::record(&mut sim, &board, TICKS_SHOWN.min(ticks));
     let won_at = sim.run_until_won(ticks);
     frames.push(TickFrame::of(&sim, &board));
     let glowing = (0..layout.len()).filter(|&cell| sim.is_glowing(cell)).count();
     let status = match won_at {
-        Some(tick) => format!("the circuit wins at tick {tick}."),
+        Some(tick) => match design.loses_on(&board, entry) {
+            Some(runtime) => format!("the circuit wins at tick {tick}, but would lose on {runtime}."),
+            None => format!("the circuit wins at tick {tick}."),
+        },
         None => format!("after {ticks} ticks, {glowing} of {} glow.", counted(layout.len(), "cell")),
     };
     let state = PlayState::of_view(&PlayedBoard { table: BoardTable::of(&board), frames, won_at }, won_at.is_some())?;

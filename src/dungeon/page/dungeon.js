@@ -1,9 +1,10 @@
-// The dungeon view: a live preview of options and seed, and the chosen map's making, step by step.
+// The dungeon view: a live preview of options and seed, and the chosen map's making, and painting by hand.
 
 import { call, inTurn } from "./api.js";
 import { Board } from "./board.js";
-import { attempt, button, causeOf, counted, el, figures, fill, panel, prose, verdict } from "./dom.js";
-import { optionsForm } from "./dungeon-form.js";
+import { attempt, button, causeOf, counted, el, figures, fill, panel, prose, segments, verdict } from "./dom.js";
+import { OptionsForm } from "./dungeon-form.js";
+import { RED, centre } from "./pen.js";
 import { drawGround, drawScene, markTiles } from "./scene.js";
 import { Timeline } from "./timeline.js";
 
@@ -19,12 +20,14 @@ import { Timeline } from "./timeline.js";
 
 /**
  * @typedef {object} View
- * @property {{ options: import("./dungeon-form.js").Options, seed: string }} draft
+ * @property {{ options: import("./dungeon-form.js").Options, seed: string, map: string, drawn: boolean }} draft
  * @property {import("./scene.js").Drawing} drawing
  * @property {Record<string, number>} measures
  * @property {boolean} won
  * @property {string} message
  * @property {import("./pen.js").Tile[]} walls
+ * @property {import("./pen.js").Tile[] | null} trap
+ * @property {boolean} gaveUp
  * @property {{ steps: Steps, candidate: number, score: number, tried: number, accepted: number,
  *   spread: { lowest: number, median: number, highest: number } | null } | null} making
  */
@@ -32,6 +35,32 @@ import { Timeline } from "./timeline.js";
 /** @typedef {{ view: View, form: import("./dungeon-form.js").Form | null }} Opened */
 
 const MEASURES = ["distance", "turns", "dead_ends", "rooms", "loops", "floor"];
+
+const BRUSHES = [
+  ["#", "Wall"],
+  [".", "Floor"],
+  ["S", "Start"],
+  ["E", "Exit"],
+  ...[..."abcd"].flatMap((key) => [
+    [key, `Key ${key}`],
+    [key.toUpperCase(), `Door ${key.toUpperCase()}`],
+  ]),
+  ["k", "Small key"],
+  ["K", "Small door"],
+  ["^", "Only ↑"],
+  ["v", "Only ↓"],
+  ["<", "Only ←"],
+  [">", "Only →"],
+  ["t", "Treasure"],
+  ["m", "Monster"],
+  ["M", "Boss"],
+];
+
+/** @type {["generate" | "paint", string][]} */
+const TOOLS = [
+  ["generate", "Generate"],
+  ["paint", "Paint"],
+];
 
 /** A making plays in at most this many frames, however many steps it has. */
 const FRAMES = 160;
@@ -61,42 +90,65 @@ function groundAfter({ steps, crop }, count, { width, height }) {
   return ground;
 }
 
+/** @param {View} view */
+function verdictOf({ making, measures, won, message, trap, gaveUp }) {
+  const round = (/** @type {number} */ score) => Math.round(score * 100) / 100;
+  const range = making?.spread
+    ? `; they range from ${round(making.spread.lowest)} to ${round(making.spread.highest)}`
+    : "";
+  const detail =
+    making && won && !trap
+      ? `Candidate ${making.candidate} scores ${round(making.score)}. ${making.accepted} of ${making.tried} were accepted${range}.`
+      : message;
+  const line = el("p", {}, prose(detail));
+  if (gaveUp) return verdict("plain", "The search gave up", line);
+  if (trap) return verdict("bad", "The player can be trapped", line);
+  return verdict(
+    won ? "good" : "bad",
+    won ? `Exit in ${counted(measures.distance, "step")}` : "The exit cannot be reached",
+    line,
+  );
+}
+
 /** @satisfies {new (opened: Opened, host: import("./level.js").Host) => import("./level.js").Editor} */
 const DungeonEditor = class {
-  timer = 0;
   /** Counts previews asked for, so that only the last is made. */
   asked = 0;
+  /** Why the options in the form make no map. @type {string | undefined} */
+  failure;
+  brush = "#";
 
   /**
    * @param {Opened} opened
    * @param {import("./level.js").Host} host
    */
   constructor({ view, form }, host) {
-    this.view = this.stored = view;
+    this.view = view;
     this.host = host;
-    this.form = form;
-    this.options = { ...view.draft.options };
-    this.board = new Board("The map", { paint: (pen) => this.paint(pen) });
+    /** @type {"generate" | "paint"} */
+    this.tool = view.draft.drawn ? "paint" : "generate";
+    this.form = form && new OptionsForm(form, () => attempt(() => this.preview(PAUSE)));
+    this.form?.load(view.draft.options);
+    const painting = (/** @type {import("./pen.js").Tile} */ tile) =>
+      this.isUsing("paint") && this.edit({ paint: { tile, symbol: this.brush } });
+    /** @type {Board} */
+    this.board = new Board("The map", {
+      paint: (pen) => this.paint(pen),
+      press: painting,
+      enter: painting,
+      activate: painting,
+      grabs: () => this.isUsing("paint") && this.board.zoom === 1,
+    });
     this.timeline = new Timeline("step", 40, () => this.board.redraw());
-    const finish = button("Fast-forward", () => this.timeline.seek(Infinity));
-    this.timeline.toggler.after(finish);
+    this.timeline.toggler.after(button("Fast-forward", () => this.timeline.seek(Infinity)));
     this.seed = el("input", { name: "seed", value: view.draft.seed, inputmode: "numeric", class: "seed" });
-    this.seed.addEventListener("input", () => this.previewSoon());
-    const seeding = form
-      ? [el("label", { class: "row hint" }, "Seed", this.seed), button("New seed", () => this.reseed())]
-      : [];
-    const toolbar = el(
-      "div",
-      { class: "toolbar" },
-      ...seeding,
-      el("span", { class: "grow" }),
-      this.board.zoomControls(),
-    );
-    this.stage = el("div", { class: "stage" }, toolbar, this.board.element, this.timeline.element);
-    this.verdict = el("div", { "aria-live": "polite" });
+    this.seed.addEventListener("input", () => attempt(() => this.preview(PAUSE)));
+    this.toolbar = el("div", { class: "toolbar" });
+    this.stage = el("div", { class: "stage" }, this.toolbar, this.board.element, this.timeline.element);
+    this.verdict = el("div", { "aria-live": "polite", class: "pinned" });
     this.measures = el("div");
-    const fields = form && panel("Parameters", ...optionsForm(form, this.options, () => this.previewSoon()));
-    this.side = [this.verdict, this.measures, fields];
+    this.tools = el("div");
+    this.side = [this.verdict, this.measures, this.tools];
     this.inTurn = inTurn(this.stage);
     this.show(view);
   }
@@ -105,45 +157,84 @@ const DungeonEditor = class {
     return { dungeon: this.view.draft };
   }
 
-  isEdited() {
-    return this.view !== this.stored;
+  /** @param {View["draft"]} draft */
+  async load(draft) {
+    this.show(await call("dungeon", draft));
+    this.form?.load(draft.options);
+    this.seed.value = draft.seed;
   }
 
-  /** A preview is a new map, which must not replace one that was drawn by hand. */
-  canReplace() {
-    return !this.host.loose;
+  problem() {
+    return this.failure;
   }
 
-  /** Whether the draft makes the map on show. A hand-made map has no options that do. */
-  canBeWritten() {
-    return this.view.making !== null;
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  resize(width, height) {
+    return this.edit({ resize: { width, height } });
+  }
+
+  /** @param {"generate" | "paint"} tool */
+  isUsing(tool) {
+    return this.host.editing && this.tool === tool;
+  }
+
+  modeChanged() {
+    const take = (/** @type {{ tool?: string, brush?: string }} */ choice) => Object.assign(this, choice).modeChanged();
+    const { editing, tools } = this.host;
+    const choice = editing && segments("Tool", TOOLS, this.tool, (tool) => take({ tool }));
+    fill(this.toolbar, choice, editing && tools, el("span", { class: "grow" }), this.board.zoomControls());
+    const brushes = BRUSHES.map(([brush, name]) =>
+      button(name, () => take({ brush }), { "aria-pressed": `${brush === this.brush}` }),
+    );
+    const seeding = [el("label", { class: "row hint" }, "Seed", this.seed), button("New seed", () => this.reseed())];
+    fill(
+      this.tools,
+      this.isUsing("paint") && panel("Paint", el("div", { class: "brushes" }, ...brushes)),
+      this.isUsing("generate") && panel("Parameters", el("div", { class: "row" }, ...seeding), this.form?.element),
+    );
   }
 
   /** @returns {import("./keys.js").Shortcut[]} */
   shortcuts() {
     const reseed = { keys: "Space", does: "Try a new seed", run: () => this.reseed() };
-    return [...(this.form ? [reseed] : []), ...this.timeline.shortcuts(), this.board.zoomShortcut()];
+    const painting = [
+      { keys: "← ↑ → ↓", does: "Move the cursor" },
+      { keys: "Enter", does: "Paint the cursor's tile" },
+    ];
+    const own = this.isUsing("generate") ? [reseed] : this.isUsing("paint") ? painting : [];
+    return [...own, ...this.timeline.shortcuts(), this.board.zoomShortcut()];
   }
 
   reseed() {
     this.seed.value = `${Math.floor(Math.random() * 1e6)}`;
-    return this.preview();
+    return this.preview(0);
   }
 
-  previewSoon() {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => attempt(() => this.preview()), PAUSE);
+  /** @param {object} edit */
+  edit(edit) {
+    return this.inTurn(async () => this.show(await call("dungeon", { ...this.view.draft, edit })));
   }
 
-  preview() {
+  /**
+   * It takes its turn at once, so that a save cannot overtake what has just been typed.
+   * @param {number} pause milliseconds to wait for more typing
+   */
+  preview(pause) {
     const number = ++this.asked;
+    const paused = new Promise((resolve) => setTimeout(resolve, pause));
     return this.inTurn(async () => {
+      await paused;
       if (number !== this.asked) return;
       try {
-        this.show(await call("dungeon", { options: this.options, seed: this.seed.value }));
+        this.show(await call("dungeon", { options: this.form?.options(), seed: this.seed.value }));
       } catch (error) {
+        this.failure = causeOf(error);
+        this.form?.blame(this.failure);
         const kept = el("p", {}, "The last good map is still on show.");
-        fill(this.verdict, verdict("bad", "No map for these options", el("p", {}, prose(causeOf(error))), kept));
+        fill(this.verdict, verdict("bad", "No map for these options", el("p", {}, prose(this.failure)), kept));
       }
     });
   }
@@ -151,33 +242,28 @@ const DungeonEditor = class {
   /** @param {View} view */
   show(view) {
     this.view = view;
-    const { making, measures, won } = view;
+    this.failure = undefined;
+    this.form?.blame();
+    const { making, measures } = view;
     const steps = making?.steps.steps.length ?? 0;
     this.board.resize(view.drawing);
     this.timeline.element.hidden = !making;
     this.timeline.stride = Math.ceil(steps / FRAMES);
     this.timeline.pace = steps < FRAMES / 2 ? 90 : 40;
     this.timeline.reset(steps, steps);
-    const round = (/** @type {number} */ score) => Math.round(score * 100) / 100;
-    const range = making?.spread
-      ? `; they range from ${round(making.spread.lowest)} to ${round(making.spread.highest)}`
-      : "";
-    const detail = making
-      ? `Candidate ${making.candidate} scores ${round(making.score)}. ${making.accepted} of ${making.tried} were accepted${range}.`
-      : view.message;
-    const headline = won ? `Exit in ${counted(measures.distance, "step")}` : "The exit cannot be reached";
-    fill(this.verdict, verdict(won ? "good" : "bad", headline, el("p", {}, prose(detail))));
-    fill(this.measures, figures(MEASURES.map((name) => [name.replace("_", " "), measures[name]])));
+    fill(this.verdict, verdictOf(view));
+    fill(this.measures, figures(MEASURES.map((name) => [name.replace("_", " "), measures[name] ?? "–"])));
     this.host.changed();
   }
 
   /** @param {import("./pen.js").Pen} pen */
   paint(pen) {
-    const { drawing, making, walls } = this.view;
+    const { drawing, making, walls, trap } = this.view;
     const { at, last } = this.timeline;
     if (making && at < last) return drawGround(pen, drawing, groundAfter(making.steps, at, drawing));
     drawScene(pen, drawing);
-    markTiles(pen, walls);
+    if (trap) pen.line(trap.map(centre), { stroke: RED, width: 0.2, dash: [0.3, 0.35] });
+    markTiles(pen, [...walls, ...(trap?.slice(-1) ?? [])]);
   }
 };
 

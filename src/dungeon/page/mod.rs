@@ -1,16 +1,21 @@
-//! The dungeon view: the stored map, and previews of what other options and seeds make.
+//! The dungeon view: the stored map, previews of what other options and seeds make, and painting by hand.
+
+mod painting;
+mod playing;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use self::painting::MapEdit;
 use crate::dungeon::{Candidate, Curator, Dungeon, DungeonOptions, Generator, Map, Spread, Steps};
 use crate::grid::Tile;
-use crate::level::page::{self, Asset, Origin, Page, assets, check_work};
+use crate::level::page::{self, Asset, Origin, Page, Play, PlayHint, PlayState, assets, check_work};
 use crate::level::{Kind, Level, Options, Outcome};
 use crate::picture::drawing::Drawing;
 use crate::search::Figures;
+use crate::text::Source;
 use crate::{Error, Result, json};
 
 /// Tiles in a preview's map, all of whose steps go to the page.
@@ -38,24 +43,67 @@ impl Page for DungeonPage {
     }
 
     fn level(&self, draft: &Value, origin: &Origin) -> Result<Level> {
-        page::typed::<DraftOptions>(draft)?.level(origin)
+        page::typed::<DraftMap>(draft)?.level(origin)
     }
 
     fn text(&self, draft: &Value, origin: &Origin) -> Result<String> {
-        let map = page::typed::<DraftOptions>(draft)?.make()?.0.map;
-        if json::is_json(&origin.start) { map.to_json() } else { Ok(map.to_string()) }
+        let draft = page::typed::<DraftMap>(draft)?;
+        let map = if draft.drawn { draft.shown()? } else { draft.make()?.0.map };
+        match &origin.start {
+            start if json::is_json(start) => map.to_json(),
+            start if draft.drawn => Ok(start.redrawn(&map.to_string())),
+            _ => Ok(map.to_string()),
+        }
     }
 
-    fn refusal(&self, _draft: &Value, origin: &Origin) -> Option<&'static str> {
-        origin.loose.then_some("a preview is a new map, and nothing could make this file's own again")
+    fn refusal(&self, draft: &Value, origin: &Origin) -> Option<&'static str> {
+        let is_generated = page::typed::<DraftMap>(draft).is_ok_and(|draft| !draft.drawn);
+        (is_generated && origin.record.options.0.is_empty())
+            .then_some("a generated map does not replace one that was drawn by hand")
+    }
+
+    fn blank(&self) -> Option<&'static str> {
+        Some(painting::BLANK)
+    }
+
+    fn move_name(&self) -> Option<&'static str> {
+        Some("step")
+    }
+
+    fn play(&self, origin: &Origin, play: &Play) -> Result<PlayState> {
+        playing::play(played_map(origin, play)?, &play.moves()?)
+    }
+
+    fn hint(&self, origin: &Origin, play: &Play) -> Result<PlayHint> {
+        playing::hint(&played_map(origin, play)?, &play.moves()?)
     }
 }
 
-/// What a map is made from.
+fn played_map(origin: &Origin, play: &Play) -> Result<Map> {
+    match &play.draft {
+        Some(draft) => page::typed::<DraftMap>(draft)?.shown(),
+        None => Ok(Map::read(&origin.start)?.value),
+    }
+}
+
+/// A map, and what it is made from.
 #[derive(Clone, Serialize, Deserialize)]
-struct DraftOptions {
+struct DraftMap {
     options: Options,
     seed: String,
+    /// The map on show, as JSON. A report has none.
+    #[serde(default)]
+    map: String,
+    /// Whether the map is the design, because the options and the seed do not make it.
+    #[serde(default)]
+    drawn: bool,
+}
+
+#[derive(Deserialize)]
+struct Previewing {
+    #[serde(flatten)]
+    draft: DraftMap,
+    edit: Option<MapEdit>,
 }
 
 #[derive(Serialize)]
@@ -73,14 +121,18 @@ struct Form {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct MapView {
-    draft: DraftOptions,
+    draft: DraftMap,
     drawing: Drawing,
     measures: Figures,
     won: bool,
     message: String,
     /// The fewest walls that part the start from the exit.
     walls: Vec<Tile>,
+    /// The shortest walk into a position from which the exit cannot be reached.
+    trap: Option<Vec<Tile>>,
+    gave_up: bool,
     /// How the map came to be, if the draft makes it.
     making: Option<Making>,
 }
@@ -96,7 +148,7 @@ struct Making {
 }
 
 impl MapView {
-    fn new(draft: DraftOptions, map: &Map, making: Option<Making>) -> MapView {
+    fn new(draft: DraftMap, map: &Map, making: Option<Making>) -> MapView {
         let (explanation, walk) = (map.explain(), map.shortest_walk().unwrap_or_default());
         let (won, message, walls) = (explanation.won, explanation.message, explanation.walls);
         MapView {
@@ -106,6 +158,8 @@ impl MapView {
             won,
             message,
             walls,
+            trap: explanation.soft_lock.map(|lock| lock.tiles),
+            gave_up: explanation.gave_up,
             making,
         }
     }
@@ -116,20 +170,34 @@ fn open(origin: &Origin, is_live: bool) -> Result<OpenedMap> {
     let mut options: DungeonOptions = origin.record.options.typed().unwrap_or_default();
     options.width = options.width.or(Some(map.floor().width()));
     options.height = options.height.or(Some(map.floor().height()));
-    let draft = DraftOptions { options: Options::from_typed(&options)?, seed: origin.record.seed.to_string() };
-    let remade = (!origin.loose).then(|| draft.make().ok()).flatten();
+    let draft = DraftMap {
+        options: Options::from_typed(&options)?,
+        seed: origin.record.seed.to_string(),
+        map: if is_live { map.to_json()? } else { String::new() },
+        drawn: false,
+    };
+    let remade = (!origin.record.options.0.is_empty()).then(|| draft.make().ok()).flatten();
     let making = remade.filter(|(winner, _)| winner.map == map).map(|(_, making)| making);
     let generators = Generator::ALL.map(|generator| (generator.to_string(), generator.own_options()));
     let form = is_live.then(|| Form { schema: Dungeon.options_schema(), generators: generators.into() });
-    Ok(OpenedMap { view: MapView::new(draft, &map, making), form })
+    Ok(OpenedMap { view: MapView::new(DraftMap { drawn: making.is_none(), ..draft }, &map, making), form })
 }
 
-fn preview(draft: DraftOptions) -> Result<MapView> {
-    let (winner, making) = draft.make()?;
-    Ok(MapView::new(draft, &winner.map, Some(making)))
+fn preview(Previewing { draft, edit }: Previewing) -> Result<MapView> {
+    let (map, making) = match edit {
+        Some(edit) => (painting::edited(&draft.shown()?, edit)?, None),
+        None if draft.drawn => (draft.shown()?, None),
+        None => draft.make().map(|(winner, making)| (winner.map, Some(making)))?,
+    };
+    Ok(MapView::new(DraftMap { map: map.to_json()?, drawn: making.is_none(), ..draft }, &map, making))
 }
 
-impl DraftOptions {
+impl DraftMap {
+    fn shown(&self) -> Result<Map> {
+        let map = Map::read(&Source::new("the design", self.map.as_str()))?.value;
+        check_work("the number of tiles", map.floor().values().len() as u64, MOST_TILES).map(|()| map)
+    }
+
     /// The options as they are stored, if they are little enough work. Unlike the kind's own preparing, it reads no
     /// file that they name.
     fn prepared(&self) -> Result<Options> {
@@ -166,7 +234,13 @@ impl DraftOptions {
     }
 
     fn level(&self, origin: &Origin) -> Result<Level> {
-        match Dungeon.build(&origin.request(&self.prepared()?, page::seed(&self.seed)?))?.outcome {
+        let build = if self.drawn {
+            let start = Source::new("the design", self.shown()?.to_json()?);
+            Dungeon.adopt(&start, &origin.request(&Options::default(), origin.record.seed))?
+        } else {
+            Dungeon.build(&origin.request(&self.prepared()?, page::seed(&self.seed)?))?
+        };
+        match build.outcome {
             Outcome::Accepted(level) => Ok(level),
             Outcome::NearWin(_, lack) | Outcome::Failed(lack) => Err(Error::options(lack)),
         }

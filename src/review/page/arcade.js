@@ -204,7 +204,12 @@ export class ArcadeView {
         ["circuits", result.circuits],
         ["turns", result.turns],
       ]),
-      bringBack && el("div", {}, button(bringBack, () => this.send("bring-back"))),
+      bringBack &&
+        el(
+          "div",
+          {},
+          button(bringBack, () => this.send("bring-back")),
+        ),
       panel("How to play", ...rules.map((rule) => el("p", { class: "hint" }, rule))),
       el(
         "p",

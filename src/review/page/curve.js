@@ -62,7 +62,12 @@ export function curve(title, cards) {
   return el(
     "figure",
     { class: "curve" },
-    el("figcaption", { class: "row" }, el("span", { class: "grow" }, `${title} · ${figure}`), el("span", { class: "hint" }, summary)),
+    el(
+      "figcaption",
+      { class: "row" },
+      el("span", { class: "grow" }, `${title} · ${figure}`),
+      el("span", { class: "hint" }, summary),
+    ),
     svg(
       "svg",
       { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `The ${figure} of ${title}` },

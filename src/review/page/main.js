@@ -51,7 +51,10 @@ function showPack(pack) {
     return visit();
   };
   const { elements, restoreScroll } = packView(pack);
-  const actions = [pack.blanks.length > 0 && button("New level", () => newLevel(pack.blanks)), button("Verify again", reload)];
+  const actions = [
+    pack.blanks.length > 0 && button("New level", () => newLevel(pack.blanks)),
+    button("Verify again", reload),
+  ];
   show(pack.name, { actions: live ? actions : [el("span", { class: "hint" }, "Static report")], content: elements });
   restoreScroll();
 }

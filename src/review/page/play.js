@@ -249,7 +249,14 @@ export class PlayView {
     );
     this.banner.hidden = !won;
     this.banner.textContent = `✓ ${win}`;
-    const follow = hint && hint.move !== null && el("div", {}, button("Make this move", () => this.follow()));
+    const follow =
+      hint &&
+      hint.move !== null &&
+      el(
+        "div",
+        {},
+        button("Make this move", () => this.follow()),
+      );
     fill(
       this.verdict,
       hint

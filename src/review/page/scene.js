@@ -18,6 +18,9 @@ import { GOLD, INK, Pen, centre, css } from "./pen.js";
 /** Below this many pixels a tile, every shape is a dot. */
 const SMALLEST_SHAPED = 4;
 
+/** A scene lists its start and its exit first. They must be found at a glance, however small their tiles. */
+const LANDMARKS = 2;
+
 /**
  * @param {Pen} pen
  * @param {Tile} tile
@@ -93,17 +96,18 @@ export function drawScene(pen, drawing) {
     pen.line(points, { stroke: "#e08a00", width: Math.max(0.14, Math.min(1.5, 2.5 / pen.scale)) });
   }
   const pin = Math.min(11, (pen.scale * Math.max(drawing.width, drawing.height)) / 36) / pen.scale;
-  for (const thing of drawing.things) {
-    if (thing.shape === "fill") {
-      // A start or an exit must be found at a glance, however small its tile.
+  drawing.things.forEach((thing, index) => {
+    const [red, green, blue] = thing.colour;
+    const fill = 0.3 * red + 0.6 * green + 0.1 * blue > 140 ? INK : "white";
+    if (thing.shape === "fill" && index < LANDMARKS) {
       const radius = Math.max(0.45, pin);
       pen.disc(centre(thing), radius, { fill: css(thing.colour), stroke: "white", width: radius / 6 });
-      pen.text(thing.label, centre(thing), { size: radius * 1.2, room: radius * 1.6, fill: "white" });
+      pen.text(thing.label, centre(thing), { size: radius * 1.2, room: radius * 1.6, fill });
     } else {
       drawShape(pen, thing, thing);
-      pen.text(thing.label, centre(thing), { size: 0.5, room: 0.7, fill: INK });
+      pen.text(thing.label, centre(thing), { size: 0.6, room: 0.7, fill });
     }
-  }
+  });
 }
 
 /**

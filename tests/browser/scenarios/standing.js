@@ -1,0 +1,120 @@
+// The page says of a level what `verify` says, live and in the static report.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { BOARD, REPOSITORY } from "../folder.js";
+
+/** @typedef {import("../run.js").Scenario} Scenario */
+
+const LEAN = "generate cellular --level 6 --source-rate 1 --source-interval 250 --allow-near-win";
+
+/**
+ * The addresses of a folder's live page and of its report.
+ * @param {import("../folder.js").Folder} folder
+ * @param {string} path
+ */
+async function liveAndStatic(folder, path) {
+  folder.run(`review ${path} --out report.html`);
+  return [await folder.serve(`review ${path}`), folder.address("report.html")];
+}
+
+/** @type {Scenario} */
+export async function levelsThatAreGoneOrWereNeverBuiltFail(user, folder) {
+  folder.withPack().remove("pack/level-002").remove("pack/level-003");
+  folder.editJson("pack/manifest.json", ({ levels }) => Object.assign(levels[2], { status: "failed", cause: "no room" }));
+  for (const address of await liveAndStatic(folder, "pack")) {
+    await user.visit(address);
+    await user.see("levels4pass2fail2", ".figures");
+    await user.see("could not be built: no room", ".finding");
+    await user.open("level-002");
+    await user.see("Fails", "#bar");
+    await user.see("its files are gone", ".finding");
+  }
+}
+
+/** @type {Scenario} */
+export async function aLevelThatFailsOnlyInItsPackOpensAsFailing(user, folder) {
+  for (const [name, text] of Object.entries(folder.withPack().files("pack"))) {
+    if (name.startsWith("level-003")) folder.write(`pack/${name.replace("003", "005")}`, text);
+  }
+  folder.editJson("pack/manifest.json", ({ levels }) => (levels[3].figures.distance += 1));
+  for (const address of await liveAndStatic(folder, "pack")) {
+    for (const [level, code] of Object.entries({ "level-004": "outcome-changed", "level-005": "duplicate" })) {
+      await user.visit(address, level);
+      await user.seeNo("Passes", "#bar");
+      await user.see(code, ".finding");
+    }
+  }
+}
+
+/** @type {Scenario} */
+export async function aMissingSolutionIsNotALosingOne(user, folder) {
+  await user.visit(await folder.withPack().remove("pack/level-001-solution").serve("review pack"), "level-001");
+  await user.seeNo("No win");
+  await user.see("There is no solution to show");
+}
+
+/** @type {Scenario} */
+export async function aNearWinsOtherFindingsComeFirstAndApprovalPromisesNoPass(user, folder) {
+  folder.withPack().run(`${LEAN} --save-dir pack/lean`, 1);
+  folder.remove("pack/lean/solution-map");
+  await user.visit(await folder.serve("review pack"));
+  await user.see("missing-file", ".finding");
+  const order = await user.page.$$eval(".finding, .queued, .card", (all) => all.map(({ className }) => className));
+  assert.deepEqual([...new Set(order)], ["finding", "row queued", "card"]);
+  await user.look("findings");
+  await user.open("lean");
+  await user.click("Approve");
+  await user.seeNo("will pass", "dialog");
+  await user.see("missing-file", "dialog");
+}
+
+/** @type {Scenario} */
+export async function whereNoLayoutWinsTheCauseComesFirst(user, folder) {
+  folder.run(`${LEAN} --save-dir lean`, 1);
+  await user.visit(await folder.serve("review lean"));
+  await user.see("source too low", ".fault:first-child");
+  await user.seeNo("more", ".faults > p");
+  await user.click("Suggest a repair");
+  await user.see("source-too-low", "#toast");
+  await user.seeNo("max-work");
+}
+
+/** @type {Scenario} */
+export async function anIceNearWinStaysOneWhenSaved(user, folder) {
+  folder.write("board.txt", BOARD).run("solve board.txt --save-dir short");
+  folder.editJson("short/level.json", ({ levelsmith }) => {
+    levelsmith.nearWin = 0.08;
+    levelsmith.options.pushes = 25;
+  });
+  await user.visit(await folder.serve("review short"));
+  await user.click("Edit", "Stop block");
+  await user.dragTile({ x: 5, y: 3 });
+  await user.save("Replace anyway");
+  await user.see("Pending", "#bar");
+  assert.match(folder.run("verify short", 1), /near-win-unapproved/);
+}
+
+/** @type {Scenario} */
+export async function theIceVerdictFollowsTheTimeline(user, folder) {
+  await user.visit(await folder.write("board.txt", BOARD).serve("review board.txt"));
+  await user.click("Inspect");
+  await user.press("ArrowDown");
+  await user.see("Unwinnable from here");
+  await user.look("inspect-ice");
+  await user.press("Home");
+  await user.see("Fewest: 2 pushes");
+}
+
+/** @type {Scenario} */
+export async function aLargeReportReplaysUpToTheWin(user, folder) {
+  // Many drafts make each level's share of the report small, and a long duration makes the win late.
+  for (let draft = 0; draft < 400; draft++) folder.write(`work/${draft}.txt`, "SE\n");
+  const late = JSON.parse(readFileSync(`${REPOSITORY}/benches/samples/classic-20.json`, "utf8"));
+  late.win.durationTicks = 60;
+  folder.write("work/late.json", JSON.stringify(late)).run("review work --out report.html");
+  await user.visit(folder.address("report.html"), "late.json");
+  const [, wonAt] = /Wins at tick (\d+)/.exec(await user.text(".verdict"));
+  await user.see(`tick ${wonAt} / ${wonAt}`, ".readout");
+  await user.see(`The replay stops at tick ${wonAt}`);
+}

@@ -1,0 +1,59 @@
+//! The page's standings are `verify`'s, and a save can be foreseen and undone.
+
+use serde_json::{Value, json};
+
+use crate::client::{Served, saving};
+use crate::samples;
+
+#[test]
+fn each_level_opens_with_the_report_of_its_whole_pack() {
+    let scratch = samples::pack();
+    for (name, bytes) in scratch.tree("pack") {
+        if name.starts_with("level-002") {
+            std::fs::remove_file(scratch.path(&format!("pack/{name}"))).unwrap();
+        } else if name.starts_with("level-003") {
+            scratch.write(&format!("pack/{}", name.replace("003", "005")), bytes);
+        }
+    }
+    scratch.edit_json("pack/manifest.json", |manifest| manifest["levels"][3]["figures"]["distance"] = 1.into());
+    let report = scratch.exits(1, "verify pack --format json").json();
+    let served = Served::start(scratch.command("review pack"));
+    let standing = |level: &Value| json!([level["name"], level["ok"], level["findings"]]);
+    let levels = report["levels"].as_array().unwrap();
+    assert_eq!(levels.iter().filter(|level| level["ok"] == false).count(), 3);
+    let overview = served.call("overview", json!({}));
+    for (place, level) in levels.iter().enumerate() {
+        assert_eq!(standing(&overview["cards"][place]), standing(level));
+        assert_eq!(standing(&served.open(level["name"].as_str().unwrap())["card"]), standing(level));
+    }
+}
+
+#[test]
+fn a_preview_is_the_standing_after_the_save_and_undoing_spares_other_saves() {
+    let scratch = samples::pack();
+    let (before, served) = (scratch.tree("pack"), Served::start(scratch.command("review pack")));
+    let opened = served.open("level-001");
+    let request = saving(&opened, json!({ "cellular": served.strand_a_cell(&opened["cellular"]).0["draft"] }));
+    let preview = served.call("preview-save", request.clone());
+    assert!(scratch.tree("pack") == before);
+    served.call("save", request);
+    assert_eq!(preview["card"], served.open("level-001")["card"]);
+    let changed = scratch.tree("pack").into_iter().filter(|(name, bytes)| before[name] != *bytes).map(|file| file.0);
+    assert_eq!(
+        changed.filter(|name| name.starts_with("level-")).count(),
+        preview["replaces"].as_array().unwrap().len()
+    );
+
+    served.spoil("level-002");
+    let undo = |key: &str| served.post("undo-save", json!({ "key": key, "stamp": served.open(key)["stamp"] }));
+    assert_eq!(undo("level-001").status, 200);
+    let levels = scratch.json("pack/manifest.json")["levels"].clone();
+    assert_eq!(json!([levels[0]["status"], levels[1]["status"]]), json!(["passed", "pending"]));
+    assert_eq!(undo("level-002").status, 200);
+    assert!(scratch.tree("pack") == before);
+    undo("level-002").refuses(409, "no save");
+
+    served.spoil("level-001");
+    scratch.edit_json("pack/level-001.json", |start| start["note"] = "mine".into());
+    undo("level-001").refuses(409, "changed since");
+}
