@@ -28,7 +28,10 @@ function serveFromDisk(request) {
   const paths = readdirSync(join(REPOSITORY, "src")).map((module) => join(REPOSITORY, "src", module, "page", file));
   const path = request.url().startsWith("http") && /\.(js|css)$/.test(file) && paths.find(existsSync);
   if (!path) return request.continue();
-  return request.respond({ contentType: file.endsWith(".js") ? "text/javascript" : "text/css", body: readFileSync(path) });
+  return request.respond({
+    contentType: file.endsWith(".js") ? "text/javascript" : "text/css",
+    body: readFileSync(path),
+  });
 }
 
 mkdirSync(screenshots, { recursive: true });
@@ -39,8 +42,14 @@ page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60) * 1000);
 let faults = [];
 page.on("pageerror", (error) => faults.push(`${error.stack}`));
 // A refused call is logged too, and is for the scenario to judge.
-page.on("console", (line) => line.type() === "error" && !line.location().url?.includes("/api/") && faults.push(line.text()));
-page.on("request", (request) => /^(http:\/\/127\.0\.0\.1:|data:|file:|about:)/.test(request.url()) || faults.push(request.url()));
+page.on(
+  "console",
+  (line) => line.type() === "error" && !line.location().url?.includes("/api/") && faults.push(line.text()),
+);
+page.on(
+  "request",
+  (request) => /^(http:\/\/127\.0\.0\.1:|data:|file:|about:)/.test(request.url()) || faults.push(request.url()),
+);
 // Leaving a level with unsaved changes.
 page.on("dialog", (dialog) => dialog.accept().catch(() => undefined));
 if (process.env.FROM_DISK) {

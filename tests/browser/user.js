@@ -99,8 +99,11 @@ export class User {
   async find(name) {
     const middle = (/** @type {string} */ name) => {
       const all = (document.querySelector("dialog[open]") ?? document).querySelectorAll("button:enabled, a, summary");
-      const names = (/** @type {Element} */ element) =>
-        [element.ariaLabel, element.textContent, element.querySelector("strong")?.textContent];
+      const names = (/** @type {Element} */ element) => [
+        element.ariaLabel,
+        element.textContent,
+        element.querySelector("strong")?.textContent,
+      ];
       const found = [...all].findLast((element) => element instanceof HTMLElement && names(element).includes(name));
       found?.scrollIntoView({ block: "nearest" });
       const box = found?.getBoundingClientRect();

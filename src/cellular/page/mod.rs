@@ -221,7 +221,12 @@ fn suggest(Asking { draft, allow_need_changes }: Asking) -> Result<Suggestion> {
     if let Some(fault) = faults.first().filter(|fault| fault.is_beyond_layout() && !allow_need_changes) {
         return Err(Error::input(format!("no layout can win (`{}`): {}", fault.cause, fault.message)));
     }
-    let options = RepairOptions { allow_need_changes, solution_ticks: Some(design.ticks), ..RepairOptions::default() };
+    let options = RepairOptions {
+        engine: design.engines,
+        allow_need_changes,
+        solution_ticks: Some(design.ticks),
+        ..RepairOptions::default()
+    };
     let repair = solve::repair(&design.start.arranged(&design.layout), Some(&design.start), &options)?;
     if repair.status != RepairStatus::Repaired {
         let cause = faults.into_iter().find(ShownFault::is_beyond_layout).map(|fault| fault.message);

@@ -63,8 +63,12 @@ pub(super) fn hint(origin: &Origin, play: &Play) -> Result<PlayHint> {
     let goal = if design.is_solved() {
         design.layout
     } else {
-        let options =
-            solve::Options { solution_ticks: Some(design.ticks), max_work: Some(HINT_WORK), ..Default::default() };
+        let options = solve::Options {
+            engine: design.engines,
+            solution_ticks: Some(design.ticks),
+            max_work: Some(HINT_WORK),
+            ..Default::default()
+        };
         let solution = solve::solve(&design.start, None, &options, 0)?;
         match solution.status {
             Status::Solved => solution.arranged.layout(),

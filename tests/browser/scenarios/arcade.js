@@ -43,7 +43,11 @@ export async function aStaleTabOrAFileThatIsNoGameWipesNothing(user, folder) {
   await user.visit(address);
   const { origin, searchParams } = new URL(address);
   const body = JSON.stringify({ version: 0, placement: { hand: 0, x: 0, y: 0 } });
-  await fetch(`${origin}/api/place`, { method: "POST", headers: { "X-Levelsmith-Token": searchParams.get("token") }, body });
+  await fetch(`${origin}/api/place`, {
+    method: "POST",
+    headers: { "X-Levelsmith-Token": searchParams.get("token") },
+    body,
+  });
   const saved = folder.read("game.json");
   await user.click("New game", "Deal");
   assert.equal(folder.read("game.json"), saved);

@@ -21,7 +21,9 @@ async function liveAndStatic(folder, path) {
 /** @type {Scenario} */
 export async function levelsThatAreGoneOrWereNeverBuiltFail(user, folder) {
   folder.withPack().remove("pack/level-002").remove("pack/level-003");
-  folder.editJson("pack/manifest.json", ({ levels }) => Object.assign(levels[2], { status: "failed", cause: "no room" }));
+  folder.editJson("pack/manifest.json", ({ levels }) =>
+    Object.assign(levels[2], { status: "failed", cause: "no room" }),
+  );
   for (const address of await liveAndStatic(folder, "pack")) {
     await user.visit(address);
     await user.see("levels4pass2fail2", ".figures");
