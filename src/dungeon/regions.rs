@@ -51,10 +51,6 @@ fn whole(region: &Region, name: &str) -> Option<u32> {
     region.properties.get(name)?.trim().parse().ok()
 }
 
-fn fault(region: &Region, cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("the {} at {}: {cause}", region.class, region.corner))
-}
-
 fn room(region: &Region) -> Result<Room> {
     let area = area(region);
     let within =
@@ -65,7 +61,11 @@ fn room(region: &Region) -> Result<Room> {
     let given = region.properties.iter().filter(|(_, text)| !text.trim().is_empty());
     let mut fields: serde_json::Map<_, _> = given.map(|(name, text)| (name.clone(), value(text))).collect();
     fields.extend([("area".to_string(), serde_json::json!(area)), ("centre".to_string(), serde_json::json!(centre))]);
-    serde_json::from_value(fields.into()).map_err(|why| fault(region, why))
+    match serde_json::from_value(fields.into()) {
+        // A room that the designer drew may have properties of her game's own under the names of ours.
+        Err(_) if !region.properties.contains_key(CENTRE[0]) => Ok(Room::around(area, centre)),
+        read => read.map_err(|why| Error::input(format!("the room at {}: {why}", region.corner))),
+    }
 }
 
 /// The rooms and the corridors between them, numbered afresh. What reaches off the map is cut to it.

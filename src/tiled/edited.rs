@@ -6,7 +6,7 @@ use std::path::Path;
 use super::load::{self, Access};
 use super::painter::{self, Painting};
 use super::tilesets::{Meaningful, NamedTileset};
-use super::{KIND, TILESET, VERSION};
+use super::{GROUND_LAYER, KIND, OBJECT_LAYER, TILESET, VERSION};
 use crate::grid::Tile;
 use crate::level::{Kind, Unidentified, check_format};
 use crate::scene::Scene;
@@ -144,9 +144,14 @@ fn left_out(painting: &Painting, understood: &Scene) -> Vec<String> {
         of_objects.chain([&scene.properties]).flat_map(BTreeMap::keys).cloned().collect()
     };
     // Maps of the first release kept their regions in properties, named as the layers are now.
-    let layers: BTreeSet<String> = understood.regions.iter().map(super::export::layer_name).collect();
-    let properties = &(&property_names(&painting.scene) - &property_names(understood)) - &layers;
-    let layers =
-        painting.layers_with_more.iter().map(|name| format!("the art, lines or untyped objects of the layer `{name}`"));
+    let regions: BTreeSet<String> = understood.regions.iter().map(super::export::layer_name).collect();
+    let properties = &(&property_names(&painting.scene) - &property_names(understood)) - &regions;
+    let layers = painting.layers.iter().filter_map(|(name, &has_more)| {
+        let is_ours = [GROUND_LAYER, OBJECT_LAYER].contains(&name.as_str()) || regions.contains(name);
+        match has_more {
+            true => Some(format!("the art, lines or untyped objects of the layer `{name}`")),
+            false => (!is_ours).then(|| format!("the layer `{name}` as a layer of its own")),
+        }
+    });
     layers.chain(properties.iter().map(|name| format!("the property `{name}`"))).collect()
 }

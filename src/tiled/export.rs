@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::document::{Document, Layer, Point, Property, Thing, TilesetEntry};
 use super::palette::Palette;
-use super::{GROUND_LAYER, KIND, NamedTileset, TILESET, VERSION, tmx};
+use super::{GROUND_LAYER, KIND, NamedTileset, OBJECT_LAYER, TILESET, VERSION, tmx};
 use crate::grid::Tile;
 use crate::level::FORMAT_VERSION;
 use crate::scene::{Object, Region, Scene};
@@ -107,7 +107,7 @@ fn layers(scene: &Scene, palette: &Palette) -> (Vec<Layer>, u32) {
     let size = (f64::from(palette.tile_size.0), f64::from(palette.tile_size.1));
     let objects =
         scene.objects.iter().zip(&palette.objects).map(|(object, &gid)| thing(object, gid, size, palette.anchor));
-    let mut groups: Vec<(String, Vec<Thing>)> = vec![("objects".to_string(), objects.collect())];
+    let mut groups: Vec<(String, Vec<Thing>)> = vec![(OBJECT_LAYER.to_string(), objects.collect())];
     if !scene.routes.is_empty() {
         groups.push(("solution".to_string(), scene.routes.iter().map(|tiles| route(tiles, size)).collect()));
     }

@@ -105,7 +105,7 @@ impl tiled::ResourceReader for Files<'_> {
             // A level can do without a tileset of art, but a template may be all that says what an object is.
             None if self.tilesets.contains(path) => self.other(path, "tileset").unwrap_or_else(|error| {
                 self.unread.push(error);
-                vet::empty_tileset().to_xml()
+                vet::empty_tileset().with("name", path.file_name().unwrap_or_default().display()).to_xml()
             }),
             None => self.other(path, "template")?,
         }))

@@ -38,3 +38,4 @@ const VERSION: &str = "levelsmith.formatVersion";
 const TILESET: &str = "levelsmith.tileset";
 
 const GROUND_LAYER: &str = "ground";
+const OBJECT_LAYER: &str = "objects";

@@ -3,7 +3,7 @@
 //! Tiles count by their type, so it does not matter on which layer they are or how they were placed. The board lies
 //! where the layer with the most of our ground does, and the offsets of the others count from there.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use tiled::{ChunkData, Layer, LayerTileData, LayerType, Map, ObjectShape, PropertyValue, TileLayer};
@@ -21,8 +21,8 @@ pub(super) struct Painting {
     pub scene: Scene,
     pub notes: Vec<String>,
     pub warnings: Vec<String>,
-    /// The layers that hold what means nothing to us: art, lines, and objects without a type.
-    pub layers_with_more: BTreeSet<String>,
+    /// Each layer's name, and whether it holds what means nothing to us: art, lines, or objects without a type.
+    pub layers: BTreeMap<String, bool>,
     /// The class and the tile of each object that covers several tiles, but counts on one.
     pub stretched: Vec<(String, Tile)>,
     /// The same for each rectangle that is only a region, since its middle is not on the board.
@@ -118,8 +118,9 @@ pub(super) fn paint(map: &Map, ours: &Meaningful, terrains: Vec<Terrain>) -> Res
         tile_layers.min_by_key(|(_, leaf)| ground_in(leaf)).ok_or_else(|| Error::input("the map has no tile layer"))?;
 
     let scene = Scene::new(terrains, Grid::new(0, 0, 0));
-    let (notes, warnings, layers_with_more, stretched, off_board) = Default::default();
-    let painting = Painting { scene, notes, warnings, layers_with_more, stretched, off_board };
+    let layers = leaves.iter().map(|leaf| (leaf.layer.name.clone(), false)).collect();
+    let (notes, warnings, stretched, off_board) = Default::default();
+    let painting = Painting { scene, notes, warnings, layers, stretched, off_board };
     let mut painter = Painter { map, ours, meanings, origin: base.offset, steps: 0, painting };
     painter.lay_board(&leaves)?;
     for (place, leaf) in leaves.iter().enumerate() {
@@ -200,7 +201,7 @@ impl Painter<'_> {
     }
 
     fn pass_over(&mut self, leaf: &Leaf) -> bool {
-        self.painting.layers_with_more.insert(leaf.layer.name.clone());
+        self.painting.layers.insert(leaf.layer.name.clone(), true);
         false
     }
 

@@ -108,6 +108,7 @@ fn what_an_export_leaves_out_is_named() {
     let scratch = saved();
     let map = with_object(&scratch, r#"<object type="key" x="70" y="40"/>"#);
     scratch.ok(&format!("export {map} --out a")).says("1 object of the type `key`, first at 2,1");
+    scratch.ok("export tiled-offset/map.tmx --out merged").says("the layer `more`");
     scratch.ok("export tiled-own-art/map.tmx --out b").says("warning").says("the layer `art`");
     let map = edited(&scratch, &[("<properties>", r#"<properties><property name="music" value="drip.ogg"/>"#)]);
     scratch.ok(&format!("export {map} --out c")).says("the property `music`");
@@ -207,7 +208,30 @@ fn only_our_own_picture_of_a_dark_floor_is_read_the_other_way_round() {
         scratch.ok(&format!("render level {look} --out dark.png"));
         scratch.ok("solve dark.png").says(&scratch.read("level/solution-map.txt")).says("#000000, is taken as floor");
     }
+    let noise = "--generator noise --width 30 --height 20 --background-color white --foreground-color black";
+    scratch.ok(&format!("generate dungeon {noise} --save-dir cave"));
+    for look in ["--scale 1 --walk", "--scale 8"] {
+        scratch.ok(&format!("render cave {look} --out dark.png"));
+        scratch.ok("solve dark.png").says(&scratch.read("cave/solution-map.txt"));
+    }
     // The walls join the ends, and the floor runs round the picture.
     scratch.write("open.txt", ".....\n.S#E.\n.....").ok("render open.txt --scale 4 --out open.png");
     assert_eq!(scratch.ok("solve open.png").says("distance: 4").stderr, "");
+}
+
+#[test]
+fn contents_come_back_from_our_pictures_and_maps() {
+    let (scratch, rows) = (Scratch::new(), "###########\n#SabcdkKtm#\n#.#######A#\n#>v<^MDCBE#\n###########\n");
+    let rows_of = |file: &str| {
+        let (_, start) = levelsmith::Kinds::default().open(&scratch.path(file)).unwrap();
+        levelsmith::dungeon::Map::read(&start).unwrap().value.to_string()
+    };
+    scratch.write("a.txt", rows).ok("export a.txt --out .");
+    assert_eq!([rows_of("a.tmx"), rows_of("a.tmj")], [rows, rows]);
+    for look in ["--scale 8", "--scale 13 --walk", "--scale 32 --walk"] {
+        scratch.ok(&format!("render a.txt {look} --out a.png"));
+        assert_eq!(rows_of("a.png"), rows, "{look}");
+    }
+    scratch.ok("render a.txt --scale 2 --out a.png");
+    scratch.exits(2, "solve a.png").says("--scale of 8");
 }
