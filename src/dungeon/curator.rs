@@ -6,11 +6,11 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::generate::{Made, Plan};
-use super::spread::Scores;
-use super::{DungeonOptions, Map, Measures, Spread, Steps};
+use super::generate::{MadeMap, MapPlan, Refusal};
+use super::spread::{Scores, rounded};
+use super::{DungeonOptions, Map, Measures, Spread, Steps, constant, figures};
 use crate::picture::{self, Picture};
-use crate::search::{Fitness, Search, Tally, Trial, Tried, Watcher};
+use crate::search::{Figures, Fitness, Search, Tally, Trial, Tried, Watcher};
 use crate::{Error, Result, limits};
 
 /// Maps on a contact sheet, which is about as many as the eye can compare.
@@ -21,10 +21,12 @@ const SHEET_TILES: u64 = 1 << 24;
 
 /// Makes and ranks maps for options that are known to be possible.
 pub struct Curator {
-    plan: Plan,
+    plan: MapPlan,
     candidates: u64,
     percentile: f64,
-    fitness: Fitness,
+    pub(super) fitness: Fitness,
+    /// What the designer should know about the options.
+    pub(super) warnings: Vec<String>,
 }
 
 /// A map that may be shipped.
@@ -61,12 +63,19 @@ pub struct Choice {
 enum Shortfall {
     Rooms(usize),
     Gap(u32),
+    Refused(Refusal),
 }
 
 impl Curator {
-    /// Checks the options. `grow` must hold a level's JSON, as it does after
+    /// Checks the options. `grow` must hold a level's JSON and `room_templates` the drawn rooms, as they do after
     /// [`Kind::prepare`](crate::level::Kind::prepare); no file is read here.
     pub fn new(options: &DungeonOptions) -> Result<Curator> {
+        let curator = Curator::for_any_figures(options)?;
+        Ok(Curator { warnings: constant::check(options, &curator.fitness, &curator.plan.required)?, ..curator })
+    }
+
+    /// The same, but that the figures named need not be ones that the generator can change.
+    pub(super) fn for_any_figures(options: &DungeonOptions) -> Result<Curator> {
         limits::check("the number of candidates", options.candidates, limits::CANDIDATES)?;
         if options.candidates == 0 {
             return Err(Error::options("`candidates` must be at least 1"));
@@ -74,9 +83,10 @@ impl Curator {
         if !(0.0..=100.0).contains(&options.percentile) {
             return Err(Error::options(format!("`percentile` is {}, but must be from 0 to 100", options.percentile)));
         }
-        let fitness = Measures::fitness(&options.fitness)?;
+        let fitness = Fitness::parse(&options.fitness, &figures::NAMES)?;
         Ok(Curator {
-            plan: Plan::new(options)?,
+            plan: MapPlan::new(options, &fitness)?,
+            warnings: Vec::new(),
             candidates: options.candidates,
             percentile: options.percentile,
             fitness,
@@ -94,12 +104,12 @@ impl Curator {
     }
 
     pub(super) fn choose_watched(&self, seed: u64, watcher: Option<Watcher>) -> Choice {
-        self.rank(seed, &|_, measures| measures.score(&self.fitness), watcher)
+        self.rank(seed, &|made| rounded(self.fitness.score(&made.figures)), watcher)
     }
 
     /// Chooses by any fitness; higher is better. It sees only maps whose exit can be reached.
     pub fn choose_by(&self, seed: u64, fitness: impl Fn(&Map, &Measures) -> f64 + Sync) -> Choice {
-        self.rank(seed, &fitness, None)
+        self.rank(seed, &|made| fitness(&made.map, &made.measures), None)
     }
 
     /// How the candidate with this number is made, step by step.
@@ -107,7 +117,7 @@ impl Curator {
         self.plan.steps(seed, index)
     }
 
-    fn rank(&self, seed: u64, fitness: &(dyn Fn(&Map, &Measures) -> f64 + Sync), watcher: Option<Watcher>) -> Choice {
+    fn rank(&self, seed: u64, fitness: &(dyn Fn(&MadeMap) -> f64 + Sync), watcher: Option<Watcher>) -> Choice {
         let seen = Mutex::new((Scores::default(), Vec::new()));
         let record = |tried: &Tried| {
             let (scores, sample) = &mut *seen.lock().unwrap_or_else(PoisonError::into_inner);
@@ -119,31 +129,46 @@ impl Curator {
             }
             watcher.inspect(|watcher| watcher(tried));
         };
-        let found = Search::new(self.candidates).watched(Some(&record)).run(|ticket| {
-            let Some(Made { map, measures, gap }) = self.plan.make(seed, ticket.index()) else {
-                return Trial::rejected("too-little-floor");
-            };
-            let (rooms, wanted, figures) = (map.rooms.len(), self.plan.fewest_rooms(), measures.figures());
-            match gap {
-                _ if rooms < wanted => Trial::near_miss(
-                    "too-few-rooms",
-                    Some(Shortfall::Rooms(rooms)),
-                    rooms as f64 / wanted as f64,
-                    figures,
-                ),
-                Some(gap) => {
-                    Trial::near_miss("exit-unreachable", Some(Shortfall::Gap(gap)), 1.0 / f64::from(gap), figures)
-                }
-                None => Trial::accepted(None, fitness(&map, &measures), figures),
-            }
-        });
+        let search = Search::new(self.candidates).requiring(&self.plan.required).watched(Some(&record));
+        let found = search.run(|ticket| self.judge(self.plan.make(seed, ticket.index()), fitness));
 
         let (scores, sample) = seen.into_inner().unwrap_or_else(PoisonError::into_inner);
         let winner = scores.at(self.percentile).and_then(|(index, score)| {
-            self.plan.make(seed, index).map(|Made { map, measures, .. }| Candidate { index, map, measures, score })
+            let MadeMap { map, measures, .. } = self.plan.make(seed, index).ok()?;
+            Some(Candidate { index, map, measures, score })
         });
-        let winner = winner.ok_or_else(|| self.how_near(found.nearest.and_then(|nearest| nearest.value)));
+        let winner = winner.ok_or_else(|| match found.unmet {
+            Some(unmet) => format!("no candidate of {} met the requirements: {unmet}", self.candidates),
+            None => self.how_near(found.nearest.and_then(|nearest| nearest.value)),
+        });
         Choice { winner, spread: scores.spread(), tally: found.tally, seed, sample }
+    }
+
+    fn judge(
+        &self,
+        made: std::result::Result<MadeMap, Refusal>,
+        fitness: &dyn Fn(&MadeMap) -> f64,
+    ) -> Trial<Option<Shortfall>> {
+        let made = match made {
+            Ok(made) => made,
+            // Refusals are in the order of the work. All but the first come after the rooms were found enough.
+            Err(refusal) => {
+                let closeness = f64::from(refusal as u8);
+                return Trial::near_miss(
+                    refusal.reason(),
+                    Some(Shortfall::Refused(refusal)),
+                    closeness,
+                    Figures::default(),
+                );
+            }
+        };
+        let (rooms, wanted) = (made.map.rooms.len(), self.plan.fewest_rooms());
+        let (reason, shortfall, closeness) = match made.gap {
+            _ if rooms < wanted => ("too-few-rooms", Shortfall::Rooms(rooms), rooms as f64 / wanted as f64),
+            Some(gap) => ("exit-unreachable", Shortfall::Gap(gap), 1.0 / f64::from(gap)),
+            None => return Trial::accepted(None, fitness(&made), made.figures),
+        };
+        Trial::near_miss(reason, Some(shortfall), closeness, made.figures)
     }
 
     fn how_near(&self, nearest: Option<Shortfall>) -> String {
@@ -157,7 +182,8 @@ impl Curator {
                 "{none} had an exit that can be reached; in the nearest, the player gets within {gap} tiles of it. \
                  Ask for more candidates or fewer walls"
             ),
-            None => format!("{none} had two tiles of floor, for a start and an exit"),
+            Some(Shortfall::Refused(refusal)) => format!("{none} had {}", refusal.lack()),
+            None => format!("{none} could be made"),
         }
     }
 
@@ -172,7 +198,7 @@ impl Curator {
         shown.sort_by(|a, b| b.1.is_ok().cmp(&a.1.is_ok()).then(b.1.unwrap_or(0.0).total_cmp(&a.1.unwrap_or(0.0))));
 
         let entry = |&(index, verdict): &(u64, std::result::Result<f64, &str>)| {
-            let map = self.plan.make(choice.seed, index)?.map;
+            let map = self.plan.make(choice.seed, index).ok()?.map;
             let mark = if Some((index, verdict)) == winner { " kept" } else { "" };
             let verdict = verdict
                 .map_or_else(|reason| reason.replace('-', " "), |score| ((score * 100.0).round() / 100.0).to_string());

@@ -20,7 +20,7 @@ pub(super) const KIND: &str = "dungeon";
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[schemars(title = "Dungeon")]
-pub(super) struct File {
+pub(super) struct DungeonFile {
     /// The version of this format.
     #[serde(default)]
     format_version: u32,
@@ -57,15 +57,15 @@ pub(super) struct File {
 }
 
 /// What one of the files holds.
-pub(super) struct Saved {
+pub(super) struct SavedMap {
     pub map: Map,
     /// The tiles of its walk, which begins on the start but may go anywhere.
     pub walk: Option<Vec<Tile>>,
 }
 
-impl File {
-    pub fn of(map: &Map) -> File {
-        File {
+impl DungeonFile {
+    pub fn of(map: &Map) -> DungeonFile {
+        DungeonFile {
             format_version: FORMAT_VERSION,
             kind: KIND.to_string(),
             width: Some(map.floor.width()),
@@ -82,7 +82,7 @@ impl File {
         }
     }
 
-    fn into_saved(self, faults: &mut Faults) -> Option<Saved> {
+    fn into_saved(self, faults: &mut Faults) -> Option<SavedMap> {
         if !self.kind.trim().eq_ignore_ascii_case(KIND) {
             faults.add("kind", format!("this is `{}`, not `{KIND}`", self.kind));
         }
@@ -113,14 +113,14 @@ impl File {
         (map.rooms, map.corridors) = (self.rooms, self.corridors);
         misplaced(&map).for_each(|(path, cause)| faults.add(&path, cause));
         let walk = self.walk.map(|letters| walk_from(map.start, &letters, faults));
-        Some(Saved { map, walk })
+        Some(SavedMap { map, walk })
     }
 }
 
 /// Reads any of the three files.
-pub(super) fn read(source: &Source) -> Result<Parsed<Saved>> {
+pub(super) fn read(source: &Source) -> Result<Parsed<SavedMap>> {
     check_format_of(source)?;
-    let mut parsed = json::read_checked(source, File::into_saved)?;
+    let mut parsed = json::read_checked(source, DungeonFile::into_saved)?;
     let saved = parsed.value.take().ok_or_else(|| source.fault("the file holds no map"))?;
     Ok(parsed.map(|_| saved))
 }
@@ -190,19 +190,23 @@ fn walk_from(start: Tile, letters: &str, faults: &mut Faults) -> Vec<Tile> {
 impl Map {
     /// The text of the map's start file, which [`Map::read`] opens whole.
     pub fn to_json(&self) -> Result<String> {
-        json::write(&File::of(self))
+        json::write(&DungeonFile::of(self))
     }
 }
 
 /// What we read in any of the three files, as we would write it.
 pub(super) fn known_content(source: &Source) -> Result<serde_json::Value> {
-    let file: File = json::read(source)?.value;
-    json::to_value(&File { walk: file.walk, levelsmith: file.levelsmith, ..File::of(&read(source)?.value.map) })
+    let file: DungeonFile = json::read(source)?.value;
+    json::to_value(&DungeonFile {
+        walk: file.walk,
+        levelsmith: file.levelsmith,
+        ..DungeonFile::of(&read(source)?.value.map)
+    })
 }
 
 /// The five files of a level.
 pub(super) fn write(map: &Map, walk: &[Tile], record: &Record) -> Result<LevelFiles> {
-    let mut file = File::of(map);
+    let mut file = DungeonFile::of(map);
     let start = json::write(&file)?;
     file.walk = Some(spelt(walk));
     let solution = json::write(&file)?;

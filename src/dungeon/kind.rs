@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::colours::Colours;
-use super::files::{self, File, KIND};
+use super::files::{self, DungeonFile, KIND};
+use super::generate::templates;
 use super::spread::rounded;
 use super::survey::Survey;
-use super::{Candidate, Choice, Curator, DungeonOptions, Map, drawing, figures, identity, verify};
+use super::{Candidate, Choice, Curator, DungeonOptions, Generator, Map, drawing, figures, identity, verify};
 use crate::grid::Tile;
 use crate::level::{
     Build, Checks, Evidence, Finding, Fingerprint, Kind, Level, LevelFiles, Options, Outcome, Part, Record, Request,
@@ -14,7 +15,7 @@ use crate::level::{
 };
 use crate::picture::{self, Picture};
 use crate::scene::{Scene, Terrain};
-use crate::search::{Fitness, Tally};
+use crate::search::{Figures, Fitness, Tally};
 use crate::text::Source;
 use crate::{Error, Result, json};
 
@@ -36,27 +37,33 @@ impl Kind for Dungeon {
         if let Some(name) = options.grow.as_ref().filter(|name| !name.starts_with("{\"")) {
             let path = folder.join(name);
             let path = if path.is_dir() { path.join(Part::Start.saved_name()) } else { path };
-            let saved = File::of(&Map::read(&Source::read(path)?)?.value);
+            let saved = DungeonFile::of(&Map::read(&Source::read(path)?)?.value);
             options.grow = Some(serde_json::to_string(&saved).map_err(|why| Error::input(why.to_string()))?);
         }
-        let (width, height) = Curator::new(&options)?.size();
+        if let Some(pattern) = &options.room_templates {
+            options.room_templates = Some(templates::gathered(pattern, folder)?);
+        }
+        // Options that choose nothing of a generator may be for hand-made maps, in which every figure can differ.
+        let is_generated =
+            options.generator != Generator::default() || options.n_rooms.is_some() || options.asks_for_contents();
+        let curator = if is_generated { Curator::new(&options)? } else { Curator::for_any_figures(&options)? };
+        let (width, height) = curator.size();
         (options.width, options.height) = (Some(width), Some(height));
         Options::from_typed(&options)
     }
 
     fn build(&self, request: &Request) -> Result<Build> {
         let options: DungeonOptions = request.options.typed()?;
-        let choice = Curator::new(&options)?.choose_watched(request.seed, request.watcher);
+        let curator = Curator::new(&options)?;
+        let choice = curator.choose_watched(request.seed, request.watcher);
         let outcome = match &choice.winner {
             Ok(winner) => {
-                let record = Record::new(KIND, request, winner.measures.figures());
-                Outcome::Accepted(level(
-                    &winner.map,
-                    &winner.map.shortest_walk().unwrap_or_default(),
-                    record,
-                    results(&options, request.seed, winner, &choice),
-                    request,
-                )?)
+                let (walk, _, all) = winner.map.measured()?;
+                let figures = winner.map.recorded(&all, |name| request.wants(name) || curator.fitness.uses(name));
+                let results = results(&options, request.seed, winner, &figures, &choice);
+                let mut level = level(&winner.map, &walk, Record::new(KIND, request, figures), results, request)?;
+                level.warnings = curator.warnings;
+                Outcome::Accepted(level)
             }
             Err(how_near) => Outcome::Failed(how_near.clone()),
         };
@@ -69,6 +76,10 @@ impl Kind for Dungeon {
 
     fn claim(&self, file: &Unidentified) -> Option<Evidence> {
         identity::claim(file)
+    }
+
+    fn figures(&self) -> &'static [&'static str] {
+        &figures::NAMES
     }
 
     fn verbs(&self) -> Verbs {
@@ -143,7 +154,7 @@ impl Kind for Dungeon {
     }
 
     fn file_schemas(&self) -> Vec<(&'static str, schemars::Schema)> {
-        ["start", "solution", "definition"].map(|part| (part, schemars::schema_for!(File))).into()
+        ["start", "solution", "definition"].map(|part| (part, schemars::schema_for!(DungeonFile))).into()
     }
 }
 
@@ -173,8 +184,8 @@ fn level(map: &Map, walk: &[Tile], record: Record, results: String, request: &Re
     Ok(level)
 }
 
-fn results(options: &DungeonOptions, seed: u64, winner: &Candidate, choice: &Choice) -> String {
-    let Candidate { index, map, measures, score } = winner;
+fn results(options: &DungeonOptions, seed: u64, winner: &Candidate, figures: &Figures, choice: &Choice) -> String {
+    let (Candidate { index, map, score, .. }, measures) = (winner, figures::listed(figures));
     let (tally, spread) = (&choice.tally, choice.spread.map(|spread| spread.to_string()).unwrap_or_default());
     let rejected: String =
         tally.rejected.iter().map(|(reason, count)| format!("rejected, {reason}: {count}\n")).collect();

@@ -48,7 +48,7 @@ pub struct Room {
 }
 
 /// What a room is for. A room has the first of these that fits it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Role {
     /// It holds the boss and the exit.

@@ -21,6 +21,7 @@
 mod area;
 mod bitmap;
 mod colours;
+mod constant;
 mod content;
 mod curator;
 mod drawing;

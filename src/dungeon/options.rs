@@ -65,9 +65,13 @@ pub struct DungeonOptions {
     /// Which map to keep, from 0 for the worst to 100 for the best
     #[arg(long, value_name = "P", default_value_t = 100.0, value_parser = finite)]
     pub percentile: f64,
-    /// A weighted sum of distance, dead_ends, floor, rooms, loops, turns and difficulty
+    /// A weighted sum of figures: distance, dead_ends, floor, rooms, loops, turns, difficulty, challenge, backtracking,
+    /// key_detour, door_first_share and templates
     #[arg(long, value_name = "EXPR", default_value = FITNESS, allow_hyphen_values = true)]
     pub fitness: String,
+    /// Conditions on those figures that the map must meet, such as "backtracking <= 60, key_detour >= 8"
+    #[arg(long, value_name = "CONDITIONS", allow_hyphen_values = true)]
+    pub require: Option<String>,
     /// Wall in the floor that cannot be reached from the start
     #[arg(long)]
     pub fill_unreachable: bool,
@@ -83,6 +87,32 @@ pub struct DungeonOptions {
     /// The colour of floor in pictures
     #[arg(long, value_name = "COLOUR", alias = "foreground-colour")]
     pub foreground_color: Option<String>,
+
+    /// Lettered doors with their keys, up to 4, of which none can be skipped; for corridors, rooms and voronoi
+    #[arg(long, value_name = "N", help_heading = "Keys, doors and contents")]
+    pub locks: Option<i32>,
+    /// Small keys, up to 12, and as many small doors
+    #[arg(long, value_name = "N", help_heading = "Keys, doors and contents")]
+    pub small_keys: Option<i32>,
+    /// One-way shortcuts back towards the start
+    #[arg(long, value_name = "N", help_heading = "Keys, doors and contents")]
+    pub one_ways: Option<i32>,
+    /// At least this many loops that lead round no door
+    #[arg(long, value_name = "N", help_heading = "Keys, doors and contents")]
+    pub loops: Option<i32>,
+    /// A boss in the exit's room, behind the last lock
+    #[arg(long, help_heading = "Keys, doors and contents")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub boss: bool,
+    /// Treasures, in side rooms
+    #[arg(long, value_name = "N", help_heading = "Keys, doors and contents")]
+    pub treasures: Option<i32>,
+    /// Monsters
+    #[arg(long, value_name = "N", help_heading = "Keys, doors and contents")]
+    pub monsters: Option<i32>,
+    /// Text files of hand-drawn rooms, with + for each possible doorway, such as "rooms/*.txt"
+    #[arg(long, value_name = "GLOB", help_heading = "Keys, doors and contents")]
+    pub room_templates: Option<String>,
 
     /// The chance that a tile is a wall, from 0 to 1 [default: 0.41]
     #[arg(long, value_name = "CHANCE", help_heading = "Noise", value_parser = finite)]
@@ -215,11 +245,20 @@ impl Default for DungeonOptions {
             candidates: CANDIDATES,
             percentile: 100.0,
             fitness: FITNESS.to_string(),
+            require: None,
             fill_unreachable: false,
             crop: false,
             margin: None,
             background_color: None,
             foreground_color: None,
+            locks: None,
+            small_keys: None,
+            one_ways: None,
+            loops: None,
+            boss: false,
+            treasures: None,
+            monsters: None,
+            room_templates: None,
             wall_chance: None,
             min_rooms: None,
             max_rooms: None,
@@ -259,6 +298,14 @@ impl Default for DungeonOptions {
     }
 }
 
+impl DungeonOptions {
+    /// Whether they ask for more than bare rooms and corridors.
+    pub(super) fn asks_for_contents(&self) -> bool {
+        let counts = [self.locks, self.small_keys, self.one_ways, self.loops, self.treasures, self.monsters];
+        self.boss || self.room_templates.is_some() || counts.iter().any(|&count| count > Some(0))
+    }
+}
+
 impl Generator {
     /// Every generator.
     pub const ALL: [Generator; 5] =
@@ -276,10 +323,31 @@ impl Generator {
                 "max-growth-tries",
                 "loop-chance",
                 "border-noise",
+                "locks",
+                "small-keys",
+                "one-ways",
+                "loops",
+                "boss",
+                "treasures",
+                "monsters",
+                "room-templates",
             ],
-            Generator::Voronoi => {
-                &["min-points", "max-points", "relax-rounds", "min-solid-chance", "max-solid-chance", "loop-chance"]
-            }
+            Generator::Voronoi => &[
+                "min-points",
+                "max-points",
+                "relax-rounds",
+                "min-solid-chance",
+                "max-solid-chance",
+                "loop-chance",
+                "locks",
+                "small-keys",
+                "one-ways",
+                "loops",
+                "boss",
+                "treasures",
+                "monsters",
+                "room-templates",
+            ],
             Generator::Brush => &["steps", "min-radius", "max-radius", "min-damping", "max-damping", "bounce"],
             Generator::Corridors => &[
                 "n-rooms",
@@ -300,6 +368,14 @@ impl Generator {
                 "from-room",
                 "add-rooms",
                 "pad",
+                "locks",
+                "small-keys",
+                "one-ways",
+                "loops",
+                "boss",
+                "treasures",
+                "monsters",
+                "room-templates",
             ],
         }
     }

@@ -1,7 +1,7 @@
 //! Checking a level from the bytes of its files.
 
 use super::Map;
-use super::files::{self, KIND, Saved};
+use super::files::{self, KIND, SavedMap};
 use super::rules::{Obstacle, directions};
 use crate::Result;
 use crate::grid::Tile;
@@ -16,7 +16,7 @@ pub(super) fn verify(files: &LevelFiles) -> Vec<Finding> {
     let [start, solution, definition] =
         [Part::Start, Part::Solution, Part::Definition].map(|part| saved(files, part, &mut findings));
     let drawn = [Part::StartMap, Part::SolutionMap].map(|part| files.parse(part, &mut findings, drawn_rows));
-    let Some(Saved { map, .. }) = start else { return findings };
+    let Some(SavedMap { map, .. }) = start else { return findings };
 
     let (shortest, figures) = check_start(files, &map, &mut findings).unzip();
     let walk = solution.and_then(|solution| check_solution(files, &map, shortest, solution, &mut findings));
@@ -66,7 +66,7 @@ fn check_start(files: &LevelFiles, map: &Map, findings: &mut Vec<Finding>) -> Op
 pub(super) fn refresh(stored: &LevelFiles) -> Result<Option<LevelFiles>> {
     let map = files::read(&stored.source(Part::Start)?)?.value.map;
     let walk = files::read(&stored.source(Part::Solution)?)?.value.walk.unwrap_or_default();
-    if stumble(&map, &walk).is_some() || map.soft_lock()?.is_some() {
+    if walk_fault(&map, &walk).is_some() || map.soft_lock()?.is_some() {
         return Ok(None);
     }
     // A damaged definition may be the only record of the seed and options, so it is an error and is left alone.
@@ -79,7 +79,7 @@ pub(super) fn refresh(stored: &LevelFiles) -> Result<Option<LevelFiles>> {
     files::write(&map, &walk, &record)?.written_over(&super::Dungeon, stored).map(Some)
 }
 
-fn saved(files: &LevelFiles, part: Part, findings: &mut Vec<Finding>) -> Option<Saved> {
+fn saved(files: &LevelFiles, part: Part, findings: &mut Vec<Finding>) -> Option<SavedMap> {
     let parsed = files.parse(part, findings, files::read)?;
     if !parsed.warnings.is_empty() {
         findings.push(Finding::from_faults(Code::MisspeltKey, files.naming.file(part), &parsed.warnings));
@@ -102,7 +102,7 @@ fn check_solution(
     files: &LevelFiles,
     map: &Map,
     shortest: Option<u32>,
-    solution: Saved,
+    solution: SavedMap,
     findings: &mut Vec<Finding>,
 ) -> Option<Vec<Tile>> {
     let finding = |code: Code, message: String| files.finding(code, Part::Solution, message);
@@ -114,9 +114,9 @@ fn check_solution(
         findings.push(finding(Code::LosesAsLoaded, "it has no `walk`".to_string()));
         return None;
     };
-    findings.extend(stumble(&solution.map, &walk).map(|why| finding(Code::LosesAsLoaded, why)));
+    findings.extend(walk_fault(&solution.map, &walk).map(|why| finding(Code::LosesAsLoaded, why)));
     let steps = walk.len() as u32 - 1;
-    match (stumble(map, &walk), shortest) {
+    match (walk_fault(map, &walk), shortest) {
         (Some(why), Some(_)) => {
             findings.push(finding(Code::LosesAsPlayed, format!("on the start's map, {why}; solve the start again")));
         }
@@ -130,7 +130,7 @@ fn check_solution(
 }
 
 /// Why a walk does not lead from the start to the exit, if it does not.
-fn stumble(map: &Map, walk: &[Tile]) -> Option<String> {
+fn walk_fault(map: &Map, walk: &[Tile]) -> Option<String> {
     if walk.first() != Some(&map.start) {
         return Some(format!("the walk does not begin at the start, {}", map.start));
     }

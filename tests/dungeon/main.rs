@@ -4,11 +4,14 @@
 mod common;
 mod curator;
 mod files;
+mod floors;
 mod generators;
 mod keys;
 mod measures;
 mod pictures;
 mod plain_search;
+mod requirements;
+mod templates;
 
 use levelsmith::dungeon::{Candidate, Curator, DungeonOptions, Map};
 use levelsmith::text::Source;

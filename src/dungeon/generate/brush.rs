@@ -1,7 +1,7 @@
 //! `brush`: a round brush drifts with momentum and bounces off the edges, carving as it goes.
 
 use super::span::{Span, share, within};
-use super::{Canvas, Draft, LONGEST, Method, scaled};
+use super::{Canvas, Carver, Carving, LONGEST, scaled};
 use crate::dungeon::{Area, DungeonOptions};
 use crate::grid::Tile;
 use crate::seed::Stream;
@@ -54,8 +54,8 @@ impl Brush {
     }
 }
 
-impl Method for Brush {
-    fn carve(&self, canvas: &mut Canvas, stream: &mut Stream) -> Draft {
+impl Carver for Brush {
+    fn carve(&self, canvas: &mut Canvas, stream: &mut Stream) -> Carving {
         let inside = canvas.inside();
         let (damping, mut radius) = (self.damping.draw(stream), self.radius.draw(stream));
         let mut across = Motion::new(inside.x, inside.width, self.radius.min, stream);
@@ -79,7 +79,7 @@ impl Method for Brush {
             dab(canvas, across.place, down.place, radius);
             canvas.note("brush", Area::at(tile).grown(radius as i32 + 2));
         }
-        Draft { ends: Some((start, tile)), ..Draft::default() }
+        Carving { ends: Some((start, tile)), ..Carving::default() }
     }
 }
 

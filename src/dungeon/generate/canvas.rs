@@ -102,6 +102,19 @@ impl Canvas {
         }
     }
 
+    /// Hands over the tiles. A recording goes on by [`Canvas::note_floor`].
+    pub fn take_floor(&mut self) -> Grid<bool> {
+        std::mem::replace(&mut self.floor, Grid::new(0, 0, false))
+    }
+
+    /// Records how tiles that were taken have changed since, as one step.
+    pub fn note_floor(&mut self, action: &'static str, floor: &Grid<bool>) {
+        if self.record.is_some() {
+            self.floor.clone_from(floor);
+            self.note(action, self.whole());
+        }
+    }
+
     pub fn note_crop(&mut self, frame: Area) {
         if let Some((_, steps)) = &mut self.record {
             steps.crop = Some(frame);

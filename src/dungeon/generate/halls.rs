@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::canvas::paint;
-use super::{Canvas, Draft};
+use super::{Canvas, Carving};
 use crate::dungeon::{Area, Corridor, Room};
 use crate::grid::{Grid, Tile};
 use crate::seed::Stream;
@@ -16,10 +16,10 @@ use crate::seed::Stream;
 pub(super) const NOBODY: u32 = u32::MAX;
 
 /// In a grid of owners, a tile of a hall.
-const HALL: u32 = u32::MAX - 1;
+pub(super) const HALL: u32 = u32::MAX - 1;
 
 /// Halls count as up to this many tiles longer, at random, so that the nearest room is not always the one joined.
-const WHIM: i32 = 6;
+const RANDOM_EXTRA: i32 = 6;
 
 /// A hall that is only a short cut may be this long. Longer ones cut across the look of the map.
 const LONGEST_SHORT_CUT: i32 = 12;
@@ -33,16 +33,16 @@ pub(super) struct Halls {
 }
 
 #[derive(Clone, Copy)]
-struct Lane {
+pub(super) struct Lane {
     /// The lower number first.
-    rooms: [u32; 2],
-    area: Area,
-    is_level: bool,
+    pub rooms: [u32; 2],
+    pub area: Area,
+    pub is_level: bool,
 }
 
 impl Halls {
     /// Joins as many rooms as it can, walls in the rest, and numbers those kept in the order of joining.
-    pub fn join(&self, canvas: &mut Canvas, mut owners: Grid<u32>, rooms: &[Room], stream: &mut Stream) -> Draft {
+    pub fn join(&self, canvas: &mut Canvas, mut owners: Grid<u32>, rooms: &[Room], stream: &mut Stream) -> Carving {
         let lanes = lanes(&owners, self.longest);
         let pairs: Vec<&[Lane]> = lanes.chunk_by(|a, b| a.rooms == b.rooms).collect();
         let mut pairs_of = vec![Vec::new(); rooms.len()];
@@ -50,23 +50,23 @@ impl Halls {
             lanes[0].rooms.iter().for_each(|&room| pairs_of[room as usize].push(pair));
         }
 
-        let mut draft = Draft::default();
+        let mut carving = Carving::default();
         let mut numbers = vec![NOBODY; rooms.len()];
         let mut is_dug = vec![false; pairs.len()];
         let mut waiting = BinaryHeap::new();
         let mut newest = in_largest_group(rooms.len(), &pairs);
         while let Some(room) = newest.take() {
-            numbers[room] = draft.rooms.len() as u32;
-            draft.rooms.push(rooms[room]);
+            numbers[room] = carving.rooms.len() as u32;
+            carving.rooms.push(rooms[room]);
             for &pair in &pairs_of[room] {
-                waiting.push(Reverse((pairs[pair][0].area.size() + stream.between(0..=WHIM), pair)));
+                waiting.push(Reverse((pairs[pair][0].area.size() + stream.between(0..=RANDOM_EXTRA), pair)));
             }
-            while newest.is_none() && draft.rooms.len() < self.most_rooms {
+            while newest.is_none() && carving.rooms.len() < self.most_rooms {
                 let Some(Reverse((_, pair))) = waiting.pop() else { break };
                 let ends = pairs[pair][0].rooms.map(|room| room as usize);
                 let Some(far) = (0..2).find(|&end| numbers[ends[end]] == NOBODY) else { continue };
                 if let Some(area) = dig(canvas, &mut owners, pairs[pair], stream) {
-                    draft.corridors.push(hall(numbers[ends[1 - far]], draft.rooms.len() as u32, area));
+                    carving.corridors.push(hall(numbers[ends[1 - far]], carving.rooms.len() as u32, area));
                     (is_dug[pair], newest) = (true, Some(ends[far]));
                 }
             }
@@ -76,24 +76,24 @@ impl Halls {
             let [from, to] = lanes[0].rooms.map(|room| numbers[room as usize]);
             let may = from != NOBODY && to != NOBODY && lanes[0].area.size() <= LONGEST_SHORT_CUT;
             if may && stream.chance(self.loop_chance) {
-                draft.corridors.extend(dig(canvas, &mut owners, lanes, stream).map(|area| hall(from, to, area)));
+                carving.corridors.extend(dig(canvas, &mut owners, lanes, stream).map(|area| hall(from, to, area)));
             }
         }
         for (owner, room) in (0..).zip(rooms).filter(|&(owner, _)| numbers[owner as usize] == NOBODY) {
             room.area.tiles().filter(|&tile| owners[tile] == owner).for_each(|tile| canvas.floor[tile] = false);
             canvas.note("drop", room.area);
         }
-        draft
+        carving
     }
 }
 
-fn hall(from: u32, to: u32, area: Area) -> Corridor {
+pub(super) fn hall(from: u32, to: u32, area: Area) -> Corridor {
     Corridor { from, to, length: area.size(), thickness: 1, parts: vec![area] }
 }
 
 /// Every lane, with those between the same two rooms together. One pass in reading order finds both sorts, by
 /// keeping the last room seen in the row and in each column.
-fn lanes(owners: &Grid<u32>, longest: i32) -> Vec<Lane> {
+pub(super) fn lanes(owners: &Grid<u32>, longest: i32) -> Vec<Lane> {
     let mut lanes = Vec::new();
     let mut add = |a: u32, b: u32, area: Area, is_level: bool| {
         if a != NOBODY && area.size() <= longest {

@@ -1,6 +1,6 @@
 //! `noise`: each tile is a wall by chance, and the start and the exit fall on two random tiles.
 
-use super::{Canvas, Draft, Method, span};
+use super::{Canvas, Carver, Carving, span};
 use crate::Result;
 use crate::dungeon::{Area, DungeonOptions};
 use crate::grid::Tile;
@@ -22,8 +22,8 @@ impl Noise {
     }
 }
 
-impl Method for Noise {
-    fn carve(&self, canvas: &mut Canvas, stream: &mut Stream) -> Draft {
+impl Carver for Noise {
+    fn carve(&self, canvas: &mut Canvas, stream: &mut Stream) -> Carving {
         let (width, tiles) = (canvas.floor.width(), canvas.floor.values().len());
         for four in canvas.floor.values_mut().chunks_mut(4) {
             let word = stream.word();
@@ -38,6 +38,6 @@ impl Method for Noise {
         let [start, exit] = [first, second].map(|place| Tile::new(place as i32 % width, place as i32 / width));
         canvas.open("start", Area::at(start));
         canvas.open("exit", Area::at(exit));
-        Draft { ends: Some((start, exit)), ..Draft::default() }
+        Carving { ends: Some((start, exit)), ..Carving::default() }
     }
 }

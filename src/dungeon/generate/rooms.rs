@@ -3,7 +3,7 @@
 use super::canvas::paint;
 use super::halls::{Halls, NOBODY};
 use super::span::{Span, share, within};
-use super::{Canvas, Draft, Method, borders, scaled};
+use super::{Canvas, Carver, Carving, borders, scaled};
 use crate::dungeon::{Area, DungeonOptions, Room};
 use crate::grid::{Grid, Tile};
 use crate::seed::Stream;
@@ -61,7 +61,7 @@ impl Rooms {
         })
     }
 
-    fn attempt(&self, canvas: &mut Canvas, wanted: i32, spare: i32, stream: &mut Stream) -> Draft {
+    fn attempt(&self, canvas: &mut Canvas, wanted: i32, spare: i32, stream: &mut Stream) -> Carving {
         let mut areas = scatter(canvas, (wanted + spare).min(capacity(canvas.inside())), stream);
         let tries = self.tries.limited(self.tries_a_room * wanted, i32::MAX);
         for _ in 0..tries.map_or(self.tries_a_room * wanted, |tries| tries.draw(stream)) {
@@ -76,19 +76,19 @@ impl Rooms {
     }
 }
 
-impl Method for Rooms {
-    fn carve(&self, canvas: &mut Canvas, stream: &mut Stream) -> Draft {
+impl Carver for Rooms {
+    fn carve(&self, canvas: &mut Canvas, stream: &mut Stream) -> Carving {
         let wanted = self.rooms.draw(stream);
-        let mut draft = self.attempt(canvas, wanted, 0, stream);
+        let mut carving = self.attempt(canvas, wanted, 0, stream);
         for attempt in 1..ATTEMPTS {
-            if draft.rooms.len() >= self.fewest_rooms() {
+            if carving.rooms.len() >= self.fewest_rooms() {
                 break;
             }
             canvas.clear();
-            draft = self.attempt(canvas, wanted, (wanted / 16 + 1) << attempt, stream);
+            carving = self.attempt(canvas, wanted, (wanted / 16 + 1) << attempt, stream);
         }
-        borders::roughen(canvas, &draft.rooms, &draft.corridors, self.border_noise, stream);
-        draft
+        borders::roughen(canvas, &carving.rooms, &carving.corridors, self.border_noise, stream);
+        carving
     }
 
     fn fewest_rooms(&self) -> usize {

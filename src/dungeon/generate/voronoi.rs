@@ -7,7 +7,7 @@
 use super::canvas::paint;
 use super::halls::{Halls, NOBODY};
 use super::span::{Span, share, within};
-use super::{Canvas, Draft, Method, scaled};
+use super::{Canvas, Carver, Carving, scaled};
 use crate::dungeon::{Area, DungeonOptions, Room};
 use crate::grid::{Grid, Tile};
 use crate::seed::Stream;
@@ -56,8 +56,8 @@ impl Voronoi {
     }
 }
 
-impl Method for Voronoi {
-    fn carve(&self, canvas: &mut Canvas, stream: &mut Stream) -> Draft {
+impl Carver for Voronoi {
+    fn carve(&self, canvas: &mut Canvas, stream: &mut Stream) -> Carving {
         let inside = canvas.inside();
         let count = self.points.draw(stream);
         let mut points: Vec<Tile> = (0..count)
@@ -71,8 +71,8 @@ impl Method for Voronoi {
         let mut owners = Grid::new(regions.width(), regions.height(), NOBODY);
         let mut rooms = Vec::new();
         for (region, &centre) in (0..).zip(&points) {
-            let is_last_hope = rooms.is_empty() && region + 1 == count as u32;
-            if (!stream.chance(solid_chance) || is_last_hope)
+            let is_only_one_left = rooms.is_empty() && region + 1 == count as u32;
+            if (!stream.chance(solid_chance) || is_only_one_left)
                 && let Some(area) = hollow(canvas, &regions, region, centre, &mut owners, rooms.len() as u32)
             {
                 canvas.note("region", area);

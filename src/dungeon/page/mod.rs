@@ -204,6 +204,8 @@ impl DraftMap {
         let asked: DungeonOptions = self.options.typed()?;
         if asked.grow.as_ref().is_some_and(|level| !level.starts_with("{\"")) {
             return Err(Error::options("the page cannot grow a level from a file"));
+        } else if asked.room_templates.as_ref().is_some_and(|rooms| !rooms.contains('\n')) {
+            return Err(Error::options("the page cannot read room templates from files"));
         }
         let prepared = Dungeon.prepare(&self.options, "".as_ref())?;
         let options: DungeonOptions = prepared.typed()?;

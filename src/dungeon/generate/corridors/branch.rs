@@ -12,7 +12,7 @@ use crate::seed::Stream;
 
 /// The sizes that rooms and corridors may have.
 #[derive(Clone, Copy)]
-pub(super) struct Sizes {
+pub(super) struct RoomSizes {
     pub width: Span<i32>,
     pub height: Span<i32>,
     pub length: Span<i32>,
@@ -21,14 +21,14 @@ pub(super) struct Sizes {
     pub is_packed: bool,
 }
 
-impl Sizes {
+impl RoomSizes {
     /// With each range cut down to its lowest `quarters`.
-    pub fn squeezed(&self, quarters: i32) -> Sizes {
+    pub fn squeezed(&self, quarters: i32) -> RoomSizes {
         let squeeze = |span: Span<i32>, least: i32| Span {
             max: (span.min + (span.max - span.min) * quarters / 4).max(least).min(span.max),
             ..span
         };
-        Sizes {
+        RoomSizes {
             width: squeeze(self.width, self.thickness.min),
             height: squeeze(self.height, self.thickness.min),
             length: squeeze(self.length, 0),
@@ -59,7 +59,7 @@ pub(super) struct Branch {
 }
 
 /// The side of a room that a corridor is to leave.
-pub(super) struct Doorway {
+pub(super) struct RoomSide {
     pub room: Room,
     pub side: Direction,
     /// Whether the room's floor may differ from its rectangle.
@@ -67,13 +67,13 @@ pub(super) struct Doorway {
 }
 
 #[derive(Clone, Copy)]
-struct Frame {
+struct SideFrame {
     side: Direction,
     /// The map's coordinate of the first tile outside the room.
     edge: i32,
 }
 
-impl Frame {
+impl SideFrame {
     fn area(self, out: i32, length: i32, across: i32, breadth: i32) -> Area {
         match self.side {
             Direction::Right => Area::new(self.edge + out, across, length, breadth),
@@ -91,9 +91,15 @@ impl Frame {
     }
 }
 
-impl Doorway {
+impl RoomSide {
     /// One random branch, if it has space.
-    pub fn propose(&self, canvas: &Canvas, sizes: &Sizes, style: CorridorStyle, stream: &mut Stream) -> Option<Branch> {
+    pub fn propose(
+        &self,
+        canvas: &Canvas,
+        sizes: &RoomSizes,
+        style: CorridorStyle,
+        stream: &mut Stream,
+    ) -> Option<Branch> {
         let is_level = matches!(self.side, Direction::Left | Direction::Right);
         let Area { x, y, width, height } = self.room.area;
         let (first, side_length) = if is_level { (y, height) } else { (x, width) };
@@ -129,11 +135,11 @@ impl Doorway {
     }
 
     /// The frame for a door at this place along the side.
-    fn frame(&self, canvas: &Canvas, door: i32) -> Option<Frame> {
+    fn frame(&self, canvas: &Canvas, door: i32) -> Option<SideFrame> {
         let (area, centre) = (self.room.area, self.room.centre);
         let edge = [area.y - 1, area.x - 1, area.right(), area.bottom()][self.side as usize];
         if !self.is_ragged {
-            return Some(Frame { side: self.side, edge });
+            return Some(SideFrame { side: self.side, edge });
         }
         // Walk from the centre to the door's line, and along that to the wall.
         let is_level = matches!(self.side, Direction::Left | Direction::Right);
@@ -143,7 +149,7 @@ impl Doorway {
         let wall = line.find(|&tile| !is_floor(tile))?;
         let is_own = Area::at(centre).joined(Area::at(corner)).tiles().all(is_floor)
             && area.grown(REACH + 1).holds(Area::at(wall));
-        is_own.then_some(Frame { side: self.side, edge: if is_level { wall.x } else { wall.y } })
+        is_own.then_some(SideFrame { side: self.side, edge: if is_level { wall.x } else { wall.y } })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The parameters of `corridors`: defaults that suit the map and one another, and refusing what cannot be built.
 
-use super::{Corridors, Sizes, capacity};
+use super::{Corridors, RoomSizes, capacity};
 use crate::dungeon::generate::span::{Span, share, within};
 use crate::dungeon::generate::{LONGEST, size};
 use crate::dungeon::{Area, CorridorStyle, DungeonOptions, Map};
@@ -20,13 +20,13 @@ const ADDED_ROOMS: i32 = 5;
 const MOST_A_SIDE: i32 = 100;
 
 /// A saved level in its new frame, and the room to grow from.
-pub(in crate::dungeon::generate) struct Base {
+pub(in crate::dungeon::generate) struct SavedLevel {
     pub map: Map,
     pub room: usize,
 }
 
-impl Base {
-    pub fn of(options: &DungeonOptions) -> Result<Option<Base>> {
+impl SavedLevel {
+    pub fn of(options: &DungeonOptions) -> Result<Option<SavedLevel>> {
         let Some(text) = &options.grow else {
             let stray = options.from_room.or(options.add_rooms).or(options.pad).is_some();
             return if stray {
@@ -54,12 +54,12 @@ impl Base {
                 padded.width, padded.height
             )));
         }
-        Ok(Some(Base { map: saved.framed(Area { width, height, ..padded })?, room }))
+        Ok(Some(SavedLevel { map: saved.framed(Area { width, height, ..padded })?, room }))
     }
 }
 
 impl Corridors {
-    pub fn new(options: &DungeonOptions, inside: Area, base: Option<Base>) -> Result<Corridors> {
+    pub fn new(options: &DungeonOptions, inside: Area, base: Option<SavedLevel>) -> Result<Corridors> {
         let old = base.as_ref().map_or(0, |base| base.map.rooms.len() as i32);
         let asked = match (options.n_rooms, options.add_rooms) {
             (Some(_), Some(_)) => return Err(Error::options("give either `n-rooms` or `add-rooms`")),
@@ -95,7 +95,7 @@ impl Corridors {
 
     /// Why no map can be built, where that is plain beforehand.
     fn obstacle(&self, inside: Area, old_rooms: i32) -> Option<String> {
-        let Sizes { width, height, length, thickness, .. } = self.sizes;
+        let RoomSizes { width, height, length, thickness, .. } = self.sizes;
         let (rooms, map) = (self.rooms as i32 - old_rooms, inside.grown(1));
         let most = capacity(inside, width.min, height.min);
         let fits_level = 2 * width.min + length.min <= inside.width && thickness.min <= height.max;
@@ -133,7 +133,7 @@ impl Corridors {
 }
 
 /// The sizes given, and for the rest the typical ones, shrunk until the rooms asked for, or a handful, fit with ease.
-fn sizes(options: &DungeonOptions, inside: Area, rooms: Option<i32>, style: CorridorStyle) -> Result<Sizes> {
+fn sizes(options: &DungeonOptions, inside: Area, rooms: Option<i32>, style: CorridorStyle) -> Result<RoomSizes> {
     let pitch = (f64::from(inside.size()) * FILL / f64::from(rooms.unwrap_or(9))).sqrt();
     let shrunk = |typical: f64| (typical * (pitch / PITCH).min(1.0)).round() as i32;
     // Less than 3 x 3 hardly looks like a room, so that is kept for maps that need it.
@@ -158,7 +158,7 @@ fn sizes(options: &DungeonOptions, inside: Area, rooms: Option<i32>, style: Corr
     if style != CorridorStyle::Straight {
         length = length.limited(thickness.min + 2, LONGEST).unwrap_or(length);
     }
-    Ok(Sizes {
+    Ok(RoomSizes {
         width: side("room-width", [options.min_room_width, options.max_room_width], inside.width)?,
         height: side("room-height", [options.min_room_height, options.max_room_height], inside.height)?,
         length,
@@ -168,7 +168,7 @@ fn sizes(options: &DungeonOptions, inside: Area, rooms: Option<i32>, style: Corr
 }
 
 /// As many rooms as fill the map without crowding it.
-fn comfortable_count(inside: Area, sizes: &Sizes) -> i32 {
+fn comfortable_count(inside: Area, sizes: &RoomSizes) -> i32 {
     let gap = sizes.length.mean();
     let in_line = |space: i32, size: Span<i32>| ((space + gap) / (size.mean() + gap)).max(1);
     let in_rows = in_line(inside.width, sizes.width) * in_line(inside.height, sizes.height);

@@ -1,0 +1,61 @@
+//! Requirements, and the figures beyond the measures.
+
+use levelsmith::dungeon::Measures;
+use serde_json::{Value, json};
+
+use crate::common::Scratch;
+use crate::{HAND_DRAWN, winner};
+
+/// So few candidates would hardly ever meet these by chance.
+#[test]
+fn requirements_steer() {
+    let made = |mut options: Value, require: &str| -> Measures {
+        let more = json!({"width": 64, "height": 48, "candidates": 6, "require": require});
+        options.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        let winner = winner(options, 5);
+        assert_eq!(winner.measures, crate::map(&winner.map.to_json().unwrap()).measures());
+        winner.measures
+    };
+    assert_eq!(made(json!({}), "distance == 37").distance, 37);
+    assert_eq!(made(json!({}), "rooms == 25").rooms, 25);
+    assert_eq!(made(json!({"generator": "rooms"}), "loops == 0").loops, 0);
+    assert!(made(json!({}), "loops >= 3").loops >= 3);
+    assert_eq!(made(json!({"generator": "noise", "wall-chance": 0.3}), "dead_ends == 5").dead_ends, 5);
+    assert_eq!(made(json!({"generator": "brush"}), "floor == 900").floor, 900);
+    assert_eq!(made(json!({"locks": 2}), "distance == 150").distance, 150);
+}
+
+#[test]
+fn a_requirement_that_cannot_be_met_says_how_near_it_came() {
+    let run =
+        Scratch::new().exits(1, "generate dungeon --width 30 --height 20 --candidates 4 --require 'distance > 900'");
+    run.says("`distance > 900` turned away 4 candidates (the nearest was");
+}
+
+#[test]
+fn a_figure_that_the_options_settle_is_refused() {
+    let scratch = Scratch::new();
+    for (flags, figure) in [
+        ("--fitness backtracking", "backtracking"),
+        ("--fitness loops", "loops"),
+        ("--locks 2 --require 'locks >= 3'", "locks"),
+        ("--n-rooms 9 --require 'rooms > 9'", "rooms"),
+    ] {
+        scratch
+            .exits(2, &format!("generate dungeon {flags}"))
+            .says(&format!("`{figure}`, which these options can never"));
+    }
+    scratch.ok("generate dungeon --candidates 2 --fitness 'distance + loops'").says("can never change");
+}
+
+#[test]
+fn a_map_without_contents_gets_further_figures_only_when_they_are_named() {
+    let scratch = Scratch::new();
+    scratch.write("map.txt", HAND_DRAWN);
+    assert!(scratch.ok("solve map.txt --format json").json()["measures"]["challenge"].is_null());
+    assert!(scratch.ok("solve map.txt --measure --format json").json()["measures"]["challenge"].as_f64() > Some(0.0));
+    scratch.ok("generate dungeon --candidates 2 --require 'challenge > 1' --save-dir named");
+    assert!(scratch.read("named/results.txt").contains("challenge: "));
+    assert!(!scratch.read("named/results.txt").contains("backtracking"));
+    scratch.ok("verify named");
+}
