@@ -7,7 +7,7 @@ use levelsmith::seed::Stream;
 use support::{chosen, fastest, levelsmith, median, scratch};
 
 fn main() {
-    let sections: [(&str, fn()); 4] = [("speed", speed), ("memory", memory), ("curating", curating), ("sweep", sweep)];
+    let sections: [(&str, fn()); 5] = [("speed", speed), ("keys", keys), ("memory", memory), ("curating", curating), ("sweep", sweep)];
     for (name, section) in sections.into_iter().filter(|(name, _)| chosen(name)) {
         println!("== {name}");
         section();
@@ -33,6 +33,26 @@ fn speed() {
             64.0 / alone,
             fastest(|| usual.choose(1)) * 1e3,
             large / alone,
+        );
+    }
+}
+
+fn keys() {
+    for generator in [Generator::Corridors, Generator::Rooms, Generator::Voronoi] {
+        let [usual, tenfold] = [(64, 48), (202, 152)].map(|(width, height)| {
+            let mut options = options(generator, width, height);
+            (options.locks, options.small_keys, options.one_ways) = (Some(2), Some(2), Some(1));
+            (options.loops, options.treasures, options.boss) = (Some(1), Some(3), true);
+            Curator::new(&options).expect("possible options")
+        });
+        let made = (0..200).filter(|&seed| usual.choose(seed).winner.is_ok()).count();
+        let [small, large] = [&usual, &tenfold]
+            .map(|curator| median(&(0..5).map(|seed| fastest(|| curator.choose(seed))).collect::<Vec<f64>>()));
+        println!(
+            "{generator}: {made} of 200 seeds give a floor of 64 x 48, in a median {:.1} ms; ten times the tiles takes \
+             {:.1} times as long",
+            small * 1e3,
+            large / small,
         );
     }
 }
