@@ -7,7 +7,8 @@ use levelsmith::seed::Stream;
 use support::{chosen, fastest, levelsmith, median, scratch};
 
 fn main() {
-    let sections: [(&str, fn()); 5] = [("speed", speed), ("keys", keys), ("memory", memory), ("curating", curating), ("sweep", sweep)];
+    let sections: [(&str, fn()); 5] =
+        [("speed", speed), ("keys", keys), ("memory", memory), ("curating", curating), ("sweep", sweep)];
     for (name, section) in sections.into_iter().filter(|(name, _)| chosen(name)) {
         println!("== {name}");
         section();

@@ -58,14 +58,12 @@ pub fn report_batch(
         } += 1;
         near_wins.extend(result.closeness.map(|closeness| (closeness, result.name())));
         let shown = Shown::new(result, level.filter(|_| unsaved));
-        bar.suspend(|| {
-            let Shown { result, map } = &shown;
-            if format == Format::Text && printed.is_ok() {
-                let map = map.as_ref().map(|map| format!("{map}\n")).unwrap_or_default();
-                printed = output::print(format_args!("{result}\n{map}"));
-            }
-            result.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", result.name())));
-        });
+        let Shown { result, map } = &shown;
+        if format == Format::Text && printed.is_ok() {
+            let map = map.as_ref().map(|map| format!("{map}\n")).unwrap_or_default();
+            printed = output::print(format_args!("{result}\n{map}"));
+        }
+        result.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", result.name())));
         bar.inc(1);
         totals.levels.extend(Some(shown).filter(|_| format == Format::Json));
     })?;

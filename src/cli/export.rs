@@ -75,12 +75,12 @@ pub fn run(kinds: &Kinds, args: ExportArgs) -> Result<Answer> {
         match subject.with_input(kinds, |kind, input| export(kinds, kind, input, &paths, args.overwrite)) {
             Ok(paths) => {
                 written += usize::from(!paths.is_empty());
-                bar.suspend(|| paths.iter().try_for_each(|path| output::print(format_args!("{}\n", path.display()))))?;
+                paths.iter().try_for_each(|path| output::print(format_args!("{}\n", path.display())))?;
             }
             Err(error) if subjects.len() == 1 => return Err(error),
             Err(error) => {
                 failed += 1;
-                bar.suspend(|| output::error(error));
+                output::error(error);
             }
         }
         bar.inc(1);

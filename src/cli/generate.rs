@@ -58,7 +58,7 @@ pub fn add_kinds(command: Command, kinds: &Kinds) -> Command {
             Arg::new(CONTACT_SHEET).long(CONTACT_SHEET).value_name("FILE").value_parser(clap::value_parser!(PathBuf));
         let sheet = sheet.help("Draw the candidates with their scores, the first 64 at most, into this .png or .bmp");
         let command = (generate.options.flags)(Command::new(kind.name()).args(generate.candidate_sheet.map(|_| sheet)));
-        Some(GenerateArgs::augment_args(command).about(generate.about).long_about(None))
+        Some(GenerateArgs::augment_args(command).arg(super::time_limit::flag()).about(generate.about).long_about(None))
     };
     command.subcommands(kinds.iter().filter_map(of_kind)).subcommand_required(true).arg_required_else_help(true)
 }

@@ -6,8 +6,8 @@ use crate::Kinds;
 use crate::pack::Builder;
 use anyhow::Result;
 
-use super::output::{Answer, Format};
-use super::pack::report_build;
+use super::output::Answer;
+use super::pack::{ReportArgs, report_build};
 
 #[derive(clap::Args)]
 pub struct MergeArgs {
@@ -20,13 +20,12 @@ pub struct MergeArgs {
     /// Replace levels edited by hand, or another pack
     #[arg(long)]
     overwrite: bool,
-    /// The form of the result
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    #[command(flatten)]
+    shown: ReportArgs,
 }
 
 pub fn run(kinds: &Kinds, args: MergeArgs) -> Result<Answer> {
     let mut builder = Builder::new(args.ship_dir);
     builder.overwrite = args.overwrite;
-    report_build(args.format, |progress| builder.merge(kinds, &args.shards, progress))
+    report_build(&args.shown, |progress| builder.merge(kinds, &args.shards, progress))
 }

@@ -18,6 +18,7 @@ mod schema;
 mod sim;
 mod solve_folder;
 mod subject;
+mod time_limit;
 mod verbs;
 mod verify;
 
@@ -88,6 +89,7 @@ fn command(kinds: &Kinds) -> clap::Command {
             "generate" => return generate::add_kinds(command, kinds),
             "render" => return render::flags(kinds).add_to(command),
             "export" => return export::add_forms(command, kinds),
+            "pack" => return command.arg(time_limit::flag()),
             "solve" => Verb::Solve,
             "explain" => Verb::Explain,
             "repair" => Verb::Repair,
@@ -95,7 +97,8 @@ fn command(kinds: &Kinds) -> clap::Command {
             _ => return command,
         };
         let flags = verb.flags(kinds);
-        flags.add_to(command).hide(flags.is_empty())
+        let limit = matches!(verb, Verb::Solve | Verb::Repair).then(time_limit::flag);
+        flags.add_to(command.args(limit)).hide(flags.is_empty())
     })
 }
 
@@ -124,6 +127,7 @@ fn run(mut kinds: Kinds, all: &ArgMatches) -> Result<Answer> {
     if let Some(threads) = cli.threads {
         rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build_global()?;
     }
+    time_limit::start(name, given);
     reading::configure(&mut kinds, name, given)?;
     match cli.command {
         Command::Generate => generate::run(&kinds, given),

@@ -3,14 +3,21 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::Write;
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::level::Notice;
+
+/// Every bar, so that whatever prints can take them off the screen first.
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+static HAS_PRINTED: AtomicBool = AtomicBool::new(false);
 
 /// How a job that could be done ended: exit code 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,11 +59,23 @@ pub fn print(text: impl Display) -> Result<()> {
 
 /// As [`print`], but says whether anyone is still reading, so that a long stream can stop.
 pub fn print_while_read(text: impl Display) -> Result<bool> {
-    let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(inert(text).as_bytes()).and_then(|()| stdout.flush()) {
+    let (text, mut stdout) = (inert(text), std::io::stdout().lock());
+    HAS_PRINTED.store(true, Relaxed);
+    match BARS.suspend(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())) {
         Ok(()) => Ok(true),
         Err(cause) if cause.kind() == std::io::ErrorKind::BrokenPipe => Ok(false),
         Err(cause) => Err(anyhow::anyhow!("cannot write to standard output: {cause}")),
+    }
+}
+
+/// Ends the program with a clean no while its job is still running, unless the job's one JSON result is out already.
+pub fn end_early(format: Format, json: &impl Serialize, text: &str) {
+    // Held to the end, so that the job prints nothing after this.
+    let _stdout = std::io::stdout().lock();
+    if format == Format::Text || !HAS_PRINTED.load(Relaxed) {
+        let _ = format.print(json, || text);
+        let _ = BARS.clear();
+        std::process::exit(1);
     }
 }
 
@@ -103,7 +122,7 @@ fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
     let style = Style::new().fg_color(Some(colour.into())).bold();
     for line in inert(message).lines() {
         // With standard error gone there is nowhere left to complain.
-        let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {line}");
+        let _ = BARS.suspend(|| writeln!(anstream::stderr(), "{style}{label}:{style:#} {line}"));
     }
 }
 
@@ -116,9 +135,23 @@ pub fn warned<T>(parsed: crate::json::Parsed<T>) -> T {
 /// A bar over `total` things, or a counter if their number is unknown. It shows only on a terminal.
 pub fn progress(things: &'static str, total: Option<u64>) -> ProgressBar {
     let (bar, template) = match total {
-        Some(total) => (ProgressBar::new(total), "{bar:30} {pos}/{len} {prefix}, {eta} left {msg}"),
-        None => (ProgressBar::no_length(), "{spinner} {pos} {prefix} {msg}"),
+        Some(total) => (ProgressBar::new(total), "{bar:30} {pos}/{len} {prefix}, {elapsed} so far, {eta} left"),
+        None => (ProgressBar::no_length(), "{spinner} {pos} {prefix}, {elapsed} so far"),
     };
+    shown(bar, template, things)
+}
+
+/// A sign of life for a job that has nothing to count.
+pub fn spinner(doing: &'static str) -> ProgressBar {
+    shown(ProgressBar::no_length(), "{spinner} {prefix}, {elapsed} so far", doing)
+}
+
+fn shown(bar: ProgressBar, template: &str, prefix: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    bar.with_style(style).with_prefix(things).with_finish(ProgressFinish::AndClear)
+    let bar = BARS.add(bar.with_style(style).with_prefix(prefix).with_finish(ProgressFinish::AndClear));
+    // One candidate may take minutes, and the clock shows meanwhile that the program lives.
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(200));
+    }
+    bar
 }

@@ -1,15 +1,20 @@
 //! `pack`.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::Kinds;
-use crate::pack::{Builder, PackReport, Plan, Progress, Recipe, Shard};
-use anyhow::{Context, Result};
+use crate::pack::{Builder, Changes, PackReport, Plan, Progress, Recipe, Shard};
+use anyhow::Result;
+use serde::Serialize;
 
 use super::batch;
 use super::output::{self, Answer, Format};
 
 const WAITING: &str = "another run is writing to this folder; waiting for it";
+
+/// Warnings about levels that are shown without --verbose.
+const WARNINGS_SHOWN: usize = 4;
 
 #[derive(clap::Args)]
 pub struct PackArgs {
@@ -21,7 +26,7 @@ pub struct PackArgs {
     /// Build only every Nth level, starting at level I, for `merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Check the recipe and show the plan; build nothing
+    /// Check the recipe, and show the plan or what it would change in --ship-dir; build nothing
     #[arg(long)]
     dry_run: bool,
     /// Build every level afresh, and replace levels edited by hand or another pack
@@ -37,6 +42,15 @@ pub struct PackArgs {
     /// List every candidate tried in this file. Every level is then built afresh
     #[arg(long, value_name = "FILE")]
     candidates_csv: Option<PathBuf>,
+    #[command(flatten)]
+    shown: ReportArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ReportArgs {
+    /// Report each level with its figures, the candidates and the variety
+    #[arg(short, long)]
+    verbose: bool,
     /// The form of the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -47,13 +61,15 @@ pub fn run(kinds: &Kinds, args: PackArgs) -> Result<Answer> {
         let plan = Plan::new(kinds, &Recipe::read(&args.recipe)?, args.allow_near_win)?;
         Ok(args.shard.into_iter().fold(plan, Plan::shard))
     };
-    if args.dry_run {
+    let Some(folder) = &args.ship_dir else {
         let plan = plan()?;
-        args.format.print(&plan, || &plan)?;
-        return Ok(Answer::Yes);
-    }
-    let mut builder = Builder::new(args.ship_dir.as_ref().context("--ship-dir is needed")?);
+        return args.shown.format.print(&plan, || &plan).map(|()| Answer::Yes);
+    };
+    let mut builder = Builder::new(folder);
     builder.overwrite = args.overwrite;
+    if args.dry_run {
+        return preview(&builder, &plan()?, &args.shown);
+    }
     builder.candidates_csv.clone_from(&args.candidates_csv);
     for &number in &args.adopt {
         let (file, kept) = builder.adopt_watched(kinds, &args.recipe, number, &|_| output::note(WAITING))?;
@@ -63,29 +79,55 @@ pub fn run(kinds: &Kinds, args: PackArgs) -> Result<Answer> {
         }
     }
     let plan = plan()?;
-    report_build(args.format, |progress| builder.build(kinds, &plan, progress))
+    report_build(&args.shown, |progress| builder.build(kinds, &plan, progress))
+}
+
+fn preview(builder: &Builder, plan: &Plan, shown: &ReportArgs) -> Result<Answer> {
+    #[derive(Serialize)]
+    struct Preview<'a> {
+        #[serde(flatten)]
+        plan: &'a Plan,
+        changes: &'a Changes,
+    }
+
+    let changes = &builder.preview(plan)?;
+    shown.format.print(&Preview { plan, changes }, || {
+        let planned = plan.to_string();
+        let planned = if shown.verbose { planned.trim_end() } else { planned.lines().last().unwrap_or_default() };
+        format!("{planned}\n{changes}")
+    })?;
+    Ok(Answer::Yes)
 }
 
 /// Runs a build under a progress bar, and prints its report.
 pub fn report_build(
-    format: Format,
+    shown: &ReportArgs,
     build: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> crate::Result<PackReport>,
 ) -> Result<Answer> {
-    let bar = output::progress("levels", Some(0));
+    let (bar, warnings) = (output::progress("levels", Some(0)), AtomicUsize::new(0));
+    let begin = |things: &'static str, total: usize| {
+        bar.set_prefix(things);
+        bar.set_length(total as u64);
+        bar.reset();
+    };
     let report = build(&|progress| match progress {
         Progress::Waiting => output::note(WAITING),
-        Progress::Begun(levels) => {
-            bar.set_length(levels as u64);
-            bar.reset();
-        }
+        Progress::Pooling(candidates) => begin("levels to choose from", candidates),
+        Progress::Pooled => bar.inc(1),
+        Progress::Begun(levels) => begin("levels", levels),
         Progress::Done(level) => {
             for warning in &level.warnings {
-                bar.suspend(|| output::warn(format_args!("{}: {warning}", level.name())));
+                if shown.verbose || warnings.fetch_add(1, Relaxed) < WARNINGS_SHOWN {
+                    output::warn(format_args!("{}: {warning}", level.name()));
+                }
             }
             bar.inc(1);
         }
     })?;
     bar.finish_and_clear();
-    format.print(&report, || &report)?;
+    if let Some(more @ 1..) = warnings.into_inner().checked_sub(WARNINGS_SHOWN) {
+        output::warn(format_args!("and {more} more, which --verbose shows"));
+    }
+    shown.format.print(&report, || if shown.verbose { report.to_string() } else { report.brief().to_string() })?;
     Ok(report.ok.into())
 }

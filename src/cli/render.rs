@@ -40,6 +40,7 @@ pub fn flags(kinds: &Kinds) -> KindFlags {
 }
 
 pub fn run(kinds: &Kinds, args: RenderArgs, given: &ArgMatches) -> Result<Answer> {
+    let _spinner = output::spinner("drawing");
     let subjects = Subject::all_at(kinds, &args.path)?;
     if let Some(out) = args.out.as_ref().filter(|out| !["png", "bmp", "gif"].iter().any(|end| has_extension(out, end)))
     {

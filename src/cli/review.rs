@@ -29,6 +29,7 @@ pub fn run(kinds: Kinds, args: ReviewArgs) -> Result<Answer> {
     };
     let is_page = ["html", "htm"].iter().any(|extension| crate::text::has_extension(&out, extension));
     anyhow::ensure!(is_page || !out.is_file(), "{}: it exists and is not a page, so it is left alone", out.display());
+    let _spinner = output::spinner("verifying and drawing");
     store::write(&out, review::report(kinds, &args.path)?.as_bytes())?;
     output::print(format_args!("Wrote {}\n", out.display()))?;
     Ok(Answer::Yes)

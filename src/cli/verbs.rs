@@ -140,6 +140,7 @@ fn run(kinds: &Kinds, verb: Verb, path: &Path, args: &RunArgs, given: &ArgMatche
     let stored = Location::of_file(path).map(|level| level.read());
     let (seed, saving) = (args.seed, args.save_dir.is_some());
     let input = Input { source: &source, stored: stored.as_ref(), seed, saving, tell: &|notice| told.tell(notice) };
+    let spinner = output::spinner("working");
     let mut report = (own.run)(&input, &flags.of(kind.name(), given)?)?;
     if let Some((level, folder)) = report.level.as_ref().zip(args.save_dir.as_ref()) {
         level.warnings.iter().for_each(|warning| input.warn(warning));
@@ -151,6 +152,7 @@ fn run(kinds: &Kinds, verb: Verb, path: &Path, args: &RunArgs, given: &ArgMatche
             None => pack::save(level, folder, args.overwrite)?,
         }
     }
+    spinner.finish_and_clear();
     output::print(if args.format == Format::Json { &report.json } else { &report.text })?;
     Ok(report.is_yes.into())
 }

@@ -6,7 +6,7 @@ use toml_edit::{DocumentMut, InlineTable, Item};
 
 use super::destination::Destination;
 use super::job::Job;
-use super::manifest::{Digests, Manifest};
+use super::manifest::{Digests, Entry, Manifest};
 use super::{Builder, Plan, Progress, Recipe};
 use crate::level::{LevelFiles, Part};
 use crate::store::Locked;
@@ -41,10 +41,14 @@ impl Builder {
         let refuse = |cause: String| Error::options(format!("cannot adopt level {number}: {cause}"));
         let at = plan.jobs.iter().position(|job| job.level == number);
         let at = at.ok_or_else(|| refuse(format!("the recipe has levels 1 to {}", plan.jobs.len())))?;
-        let job = &plan.jobs[at];
+        let planned = &plan.jobs[at];
         let manifest = Manifest::of_folder(&self.ship_dir)?;
         let entry = manifest.as_ref().and_then(|manifest| manifest.entry(number));
-        let is_built = entry.is_some_and(|entry| (&entry.block, entry.place) == (&job.block, job.place));
+        let is_built = entry.is_some_and(|entry| (&entry.block, entry.place) == (&planned.block, planned.place));
+        // In a sorted block, only the manifest knows which file came to this place.
+        let job = &entry
+            .filter(|entry| entry.pool.is_some() && entry.hand_made.is_some())
+            .map_or(planned.clone(), Entry::job);
         let unbuilt = || refuse(format!("build this recipe into {} first", self.ship_dir.display()));
         let destination =
             Destination::open(locked.filter(|_| is_built).ok_or_else(unbuilt)?, &plan.head, self.overwrite)?;

@@ -17,6 +17,10 @@ use crate::{Kinds, Result};
 pub enum Progress<'a> {
     /// Another run is writing to the folder, and this one waits for it.
     Waiting,
+    /// This many candidates of sorted and pooled blocks are made first.
+    Pooling(usize),
+    /// One of those is done.
+    Pooled,
     /// The build begins, and has this many levels.
     Begun(usize),
     /// A level is done.
@@ -64,7 +68,10 @@ impl Builder {
         stock: impl Fn(&Job) -> Option<Made> + Sync,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<PackReport> {
-        let destination = Destination::open(folder, &plan.head, self.overwrite)?;
+        let mut destination = Destination::open(folder, &plan.head, self.overwrite)?;
+        let before = std::mem::take(&mut destination.before);
+        let (plan, pooled) = &plan.chosen(kinds, &destination.earlier_choices(), progress)?;
+        let pooled = |job: &Job| pooled.get(&job.level).filter(|_| self.candidates_csv.is_none()).cloned();
         progress(Progress::Begun(plan.jobs.len()));
         let first_try = |job: &Job, candidates: &mut Candidates| {
             let files = destination.read(job.level);
@@ -76,7 +83,10 @@ impl Builder {
                 Some(entry) => {
                     Made { entry: Entry { options: job.options.clone(), ..entry.clone() }, files: Some(files) }
                 }
-                None => stock(job).filter(is_sound).unwrap_or_else(|| job.make(kinds, 0, candidates)),
+                None => stock(job)
+                    .filter(is_sound)
+                    .or_else(|| pooled(job))
+                    .unwrap_or_else(|| job.make(kinds, 0, candidates)),
             };
             (made, present, reusable.is_some())
         };
@@ -93,7 +103,7 @@ impl Builder {
             Ok(ControlFlow::Continue(()))
         })?;
         edited.extend(destination.finish(&manifest)?);
-        Ok(PackReport::new(manifest, &self.ship_dir, edited, reused))
+        Ok(PackReport::new(manifest, &self.ship_dir, edited, reused, &before))
     }
 
     fn edits_of(&self, number: u32) -> Edits {

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::changes::{Versions, built_versions, earlier_choices};
 use super::job::{Job, Made};
 use super::journal::Journal;
 use super::manifest::{Digests, Entry, Manifest, is_shard_manifest};
+use super::pool::EarlierChoices;
 use super::{MANIFEST, Status};
 use crate::level::{LevelFiles, Naming, Part};
 use crate::store::Locked;
@@ -34,6 +36,8 @@ pub(super) struct Destination {
     /// Journals and shards' manifests, which a whole pack's manifest supersedes.
     superseded: Vec<String>,
     journal: Journal,
+    /// The levels that its manifest had.
+    pub before: Versions,
     overwrite: bool,
 }
 
@@ -45,8 +49,14 @@ impl Destination {
         let mut names: Vec<String> = listed.flatten().filter_map(|file| file.file_name().into_string().ok()).collect();
         names.retain(|name| name == MANIFEST || is_shard_manifest(name) || Journal::is_named(name));
         names.sort();
-        let mut destination =
-            Destination { folder, earlier: BTreeMap::new(), superseded: Vec::new(), journal, overwrite };
+        let mut destination = Destination {
+            folder,
+            earlier: BTreeMap::new(),
+            superseded: Vec::new(),
+            before: Versions::new(),
+            journal,
+            overwrite,
+        };
         for name in &names {
             if Journal::is_named(name) {
                 Journal::read(&destination.folder, name)?
@@ -74,6 +84,9 @@ impl Destination {
             return Err(conflict(cause).in_file(self.path().display()));
         }
         let reusable = !self.overwrite;
+        if manifest.shard == head.shard {
+            self.before = built_versions(&manifest);
+        }
         manifest.levels.into_iter().for_each(|entry| self.remember(entry, reusable));
         Ok(())
     }
@@ -84,6 +97,12 @@ impl Destination {
 
     fn earlier(&self, number: u32) -> impl Iterator<Item = &Earlier> {
         self.earlier.get(&number).into_iter().flatten()
+    }
+
+    pub fn earlier_choices(&self) -> EarlierChoices<'_> {
+        earlier_choices(
+            self.earlier.values().flatten().filter(|earlier| earlier.reusable).map(|earlier| &earlier.entry),
+        )
     }
 
     pub fn path(&self) -> &Path {

@@ -93,9 +93,17 @@ pub(super) struct Job {
     pub file: Option<String>,
     #[serde(skip)]
     pub hand_made: Option<HandMade>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sort: Option<String>,
+    /// The digest of the pool that it was chosen from.
+    #[serde(skip)]
+    pub pool: Option<String>,
 }
 
 /// A try at a job.
+#[derive(Clone)]
 pub(super) struct Made {
     pub entry: Entry,
     pub files: Option<LevelFiles>,
@@ -116,7 +124,12 @@ impl Job {
         let numbers = [self.level.into(), self.place.into(), self.seed].map(u64::to_le_bytes).concat();
         let hand_made = serde_json::to_string(&(&self.file, &self.hand_made)).unwrap_or_default();
         let texts = [self.kind.as_str(), &self.block, &self.options.0, &hand_made];
-        Fingerprint::of(texts.map(str::as_bytes).into_iter().chain([numbers.as_slice()])).to_string()
+        // A job with none of these keeps the digest that released manifests have.
+        let curation = [&self.title, &self.sort, &self.pool];
+        let curation =
+            curation.iter().any(|part| part.is_some()).then(|| serde_json::to_vec(&curation).unwrap_or_default());
+        Fingerprint::of(texts.map(str::as_bytes).into_iter().chain([numbers.as_slice()]).chain(curation.as_deref()))
+            .to_string()
     }
 
     /// Builds one try: the first if `retry` is 0.
@@ -137,6 +150,9 @@ impl Job {
             retry,
             options: self.options.clone(),
             hand_made: self.hand_made.clone(),
+            title: self.title.clone(),
+            sort: self.sort.clone(),
+            pool: self.pool.clone(),
             fingerprint: files.as_ref().and_then(|files| fingerprint(kinds, &self.kind, files)),
             digests: files.as_ref().map(Digests::of).unwrap_or_default(),
         };
@@ -148,7 +164,8 @@ impl Job {
             return Err(Error::input(cause));
         }
         let (kind, options) = (kinds.named(&self.kind)?, self.options.unpack());
-        let request = Request { number: Some(self.level), ..Request::new(&options, seed) };
+        let (title, sort) = (self.title.as_deref(), self.sort.as_deref());
+        let request = Request { number: Some(self.level), title, sort, ..Request::new(&options, seed) };
         let Some(hand_made) = &self.hand_made else {
             return pipeline::build(kind, None, &request, candidates);
         };
@@ -188,7 +205,10 @@ impl fmt::Display for Job {
             let unreadable = unreadable.map(|cause| format!(" ({cause})")).unwrap_or_default();
             return f.write_str(&printable(&format!("from {file}{unreadable}")));
         }
-        write!(f, "seed {} ", self.seed)?;
+        match self.sort.is_some() || self.pool.is_some() {
+            true => f.write_str("chosen when built ")?,
+            false => write!(f, "seed {} ", self.seed)?,
+        }
         // An option may hold a whole file.
         let brief = |value: String| if value.len() > 40 { "...".to_string() } else { value };
         self.options.unpack().0.iter().try_for_each(|(key, value)| write!(f, " {key}={}", brief(value.to_string())))

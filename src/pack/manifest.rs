@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::job::{HandMade, Job, Packed, fingerprint};
+use super::pool::Pools;
 use super::sheet::Sheet;
 use super::{LevelResult, MANIFEST, Plan, SUMMARY, Shard, Status};
 use crate::level::{Finding, Fingerprint, LevelFiles, Options, Part, Record, check_format, check_format_of};
@@ -72,6 +73,15 @@ pub(super) struct Entry {
     /// Its start, if that was made by hand.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hand_made: Option<HandMade>,
+    /// The title of its block.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// The sum of figures that its block is sorted by.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sort: Option<String>,
+    /// A digest of the pool that it was chosen from. While that is the same, the choice is not made again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pool: Option<String>,
     /// The same for two levels that are one up to turning, mirroring and renaming.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
@@ -103,6 +113,9 @@ struct FlatEntry {
     retry: u32,
     options: Packed,
     hand_made: Option<HandMade>,
+    title: Option<String>,
+    sort: Option<String>,
+    pool: Option<String>,
     fingerprint: Option<String>,
     #[serde(default)]
     digests: Digests,
@@ -112,8 +125,9 @@ impl From<FlatEntry> for Entry {
     fn from(flat: FlatEntry) -> Entry {
         let FlatEntry { level, status, kind, seed, file, cause, closeness, figures, candidates, warnings, .. } = flat;
         let FlatEntry { block, place, first_seed, retry, options, hand_made, fingerprint, digests, .. } = flat;
+        let FlatEntry { title, sort, pool, .. } = flat;
         let result = LevelResult { level, status, kind, seed, file, cause, closeness, figures, candidates, warnings };
-        Entry { result, block, place, first_seed, retry, options, hand_made, fingerprint, digests }
+        Entry { result, block, place, first_seed, retry, options, hand_made, title, sort, pool, fingerprint, digests }
     }
 }
 
@@ -165,6 +179,9 @@ impl Entry {
             options: self.options.clone(),
             file: self.result.file.clone(),
             hand_made: self.hand_made.clone(),
+            title: self.title.clone(),
+            sort: self.sort.clone(),
+            pool: self.pool.clone(),
         }
     }
 }
@@ -229,7 +246,7 @@ impl Manifest {
 
     /// The plan that it was built from.
     pub(super) fn to_plan(&self) -> Plan {
-        Plan { head: self.head(), jobs: self.levels.iter().map(Entry::job).collect() }
+        Plan { head: self.head(), jobs: self.levels.iter().map(Entry::job).collect(), pools: Pools::default() }
     }
 
     pub(super) fn file_name(&self) -> String {
@@ -256,7 +273,10 @@ impl Manifest {
 
     pub(super) fn write_summary(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut sheet = Sheet::new(&["level", "status", "kind", "block"]);
-        self.levels.iter().for_each(|entry| sheet.push(&entry.result.row().with("block", &entry.block)));
+        for entry in &self.levels {
+            let row = entry.result.row().with("block", &entry.block);
+            sheet.push(&entry.title.iter().fold(row, |row, title| row.with("title", title)));
+        }
         sheet.write(file)
     }
 }

@@ -12,13 +12,13 @@ use crate::level::{GENERATOR, LevelFiles, Naming, Part};
 use crate::{Error, ErrorKind, Fault, Kinds, Result};
 
 /// A shard's manifest, and where it is.
-struct Found {
+struct FoundShard {
     folder: PathBuf,
     path: PathBuf,
     manifest: Manifest,
 }
 
-impl Found {
+impl FoundShard {
     fn fault(&self, cause: impl Into<String>) -> Fault {
         Fault { file: Some(self.path.display().to_string()), ..Fault::new(cause) }
     }
@@ -81,21 +81,21 @@ impl Builder {
     }
 }
 
-fn read_shards(folder: &Path) -> Result<Vec<Found>> {
+fn read_shards(folder: &Path) -> Result<Vec<FoundShard>> {
     let read = |file: String| {
         let path = folder.join(file);
-        Ok(Found { folder: folder.to_path_buf(), manifest: Manifest::read(&path)?, path })
+        Ok(FoundShard { folder: folder.to_path_buf(), manifest: Manifest::read(&path)?, path })
     };
     find::list(folder)?.0.into_iter().filter(|file| is_shard_manifest(file)).map(read).collect()
 }
 
-fn damage(shard: &Found) -> Vec<Fault> {
+fn damage(shard: &FoundShard) -> Vec<Fault> {
     let changed = shard.manifest.levels.par_iter().filter_map(|entry| shard.level(entry).err());
     changed.map(|file| shard.fault(format!("{file} is missing or edited; build this shard again"))).collect()
 }
 
 /// The plan of the whole pack, if the shards are all of it and each is there once.
-fn join(shards: &[Found]) -> Result<Plan> {
+fn join(shards: &[FoundShard]) -> Result<Plan> {
     let first = shards.first().ok_or_else(|| Error::options("there are no shards to merge"))?;
     let count = first.manifest.shard.map_or(0, |shard| shard.count);
     let (mut faults, mut seen) = (Vec::new(), BTreeMap::new());
@@ -134,5 +134,5 @@ fn join(shards: &[Found]) -> Result<Plan> {
     if plan::digest(&jobs) != first.manifest.plan {
         return Err(Error::input("mismatched shards: a manifest has been edited since its shard was built"));
     }
-    Ok(Plan { head: Manifest { shard: None, ..first.manifest.head() }, jobs })
+    Ok(Plan { head: Manifest { shard: None, ..first.manifest.head() }, jobs, pools: Default::default() })
 }

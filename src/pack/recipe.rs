@@ -12,7 +12,7 @@ use crate::text::{self, Source};
 use crate::{Error, ErrorKind, Fault, Result, limits, store};
 
 const PACK_KEYS: [&str; 4] = ["name", "seed", "levels", "format-version"];
-pub(super) const BLOCK_KEYS: [&str; 5] = ["kind", "name", "count", "file", "reroll"];
+pub(super) const BLOCK_KEYS: [&str; 8] = ["kind", "name", "count", "file", "reroll", "sort", "pool", "title"];
 
 /// Bytes in a recipe: room for thousands of blocks, while its syntax tree stays far below a gigabyte.
 const RECIPE_BYTES: u64 = 1 << 20;
@@ -53,6 +53,12 @@ pub(super) struct Block {
     pub name: Option<String>,
     /// How many levels to generate; 1 by default.
     pub count: Option<u64>,
+    /// A name for its levels, kept in their definitions.
+    pub title: Option<String>,
+    /// A weighted sum of figures, such as `challenge`. The levels come in rising order of it.
+    pub sort: Option<String>,
+    /// How many levels to make, of which `count` are kept: unlike one another, and evenly spread in `sort`.
+    pub pool: Option<u64>,
     /// Hand-made starts.
     pub file: Option<Files>,
     /// Alternative seeds, from 1, by place in the block.
@@ -63,10 +69,15 @@ pub(super) struct Block {
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a path, a glob, or paths by place such as { 7 = \"seventh.json\" }")]
+#[serde(
+    untagged,
+    expecting = "expected a path, a glob, a list of them, or paths by place such as { 7 = \"seventh.json\" }"
+)]
 pub(super) enum Files {
     /// A path or a glob, from the recipe's folder: the block's levels are these files.
     Pattern(String),
+    /// Several of those, in this order.
+    List(Vec<String>),
     /// Paths by place in the block: these levels are hand-made, and the others generated.
     ByPlace(BTreeMap<String, String>),
 }

@@ -1,21 +1,16 @@
 //! The report on a built pack: each level, what the search accepted, how varied the levels are, and the curve's dips.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::changes::{Changes, Versions, built_versions};
 use super::manifest::Manifest;
-use super::result::rounded;
 use super::{Approval, Decision, LevelResult, Location, Shard, Status};
 use crate::level::Naming;
 use crate::search::Tally;
-use crate::text::counted;
-
-/// Dips that the text lists. The JSON has them all.
-const DIPS_SHOWN: usize = 10;
 
 /// What a build came to. It displays as text for people.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -43,6 +38,11 @@ pub struct PackReport {
     pub variety: BTreeMap<String, Variety>,
     /// Where the difficulty curve dips.
     pub dips: Vec<Dip>,
+    /// Where the curve of `challenge` dips; absent if no level records it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub challenge_dips: Option<Vec<ChallengeDip>>,
+    /// What the build changed in the folder.
+    pub changes: Changes,
 }
 
 /// How varied a pack's levels of one kind are.
@@ -89,6 +89,34 @@ pub struct Dip {
     pub after_difficulty: f64,
 }
 
+/// A level that is less of a challenge than the one of its kind before it.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ChallengeDip {
+    /// Its name.
+    pub level: String,
+    /// Its challenge.
+    pub challenge: f64,
+    /// The name of the level before it.
+    pub after: String,
+    /// That level's challenge.
+    pub after_challenge: f64,
+}
+
+/// A level with another title begins a world of its own, and may begin it gently.
+fn challenge_dips(manifest: &Manifest) -> Option<Vec<ChallengeDip>> {
+    let (mut last, mut dips) = (BTreeMap::new(), Vec::new());
+    for entry in &manifest.levels {
+        let (level, Some(challenge)) = (entry.result.name(), entry.result.figures.get("challenge")) else { continue };
+        let before = last.insert((&entry.result.kind, &entry.title), (level.clone(), challenge));
+        if let Some((after, after_challenge)) = before.filter(|before| challenge < before.1) {
+            dips.push(ChallengeDip { level, challenge, after, after_challenge });
+        }
+    }
+    (!last.is_empty()).then_some(dips)
+}
+
 /// The dips of the levels' curve. Difficulties compare only within a kind.
 fn dips<'a>(levels: impl Iterator<Item = &'a LevelResult>) -> Vec<Dip> {
     let mut last = BTreeMap::new();
@@ -121,7 +149,13 @@ fn variety(manifest: &Manifest, kind: &str) -> Variety {
 }
 
 impl PackReport {
-    pub(super) fn new(manifest: Manifest, folder: &Path, edited: Vec<String>, reused: usize) -> PackReport {
+    pub(super) fn new(
+        manifest: Manifest,
+        folder: &Path,
+        edited: Vec<String>,
+        reused: usize,
+        before: &Versions,
+    ) -> PackReport {
         let shipped = || manifest.levels().filter(|level| level.status != Status::Failed);
         let kinds: BTreeSet<&str> = shipped().map(|level| level.kind.as_str()).collect();
         let variety = kinds.into_iter().map(|kind| (kind.to_string(), variety(&manifest, kind))).collect();
@@ -139,96 +173,26 @@ impl PackReport {
         let pending: Vec<u32> = near_wins.iter().filter_map(|level| level.level).filter(|&n| !approved(n)).collect();
 
         let ok = shipped().count() == manifest.levels.len() && pending.is_empty() && edited.is_empty();
+        let failed = manifest.levels().filter(|level| level.status == Status::Failed).filter_map(|level| level.level);
+        let left =
+            edited.iter().filter_map(|file| Location::of_file(Path::new(file))?.number()).chain(failed).collect();
+        let (changes, challenge_dips) =
+            (Changes::between(before, &built_versions(&manifest), &left), challenge_dips(&manifest));
         let Manifest { name, shard, levels, .. } = manifest;
         let levels = levels.into_iter().map(|entry| entry.result).collect();
-        PackReport { ok, name, shard, levels, reused, edited, pending, candidates, variety, dips }
-    }
-
-    fn write_search(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Tally { tried, accepted, rejected, .. } = &self.candidates;
-        if *tried == 0 {
-            return Ok(());
+        PackReport {
+            ok,
+            name,
+            shard,
+            levels,
+            reused,
+            edited,
+            pending,
+            candidates,
+            variety,
+            dips,
+            challenge_dips,
+            changes,
         }
-        let share = |count: u64| 100.0 * count as f64 / *tried as f64;
-        writeln!(f, "\ncandidates: {tried} tried, {accepted} accepted ({:.1}%)", share(*accepted))?;
-        let mut reasons: Vec<(&String, &u64)> = rejected.iter().collect();
-        reasons.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        reasons
-            .into_iter()
-            .try_for_each(|(why, &count)| writeln!(f, "  {count} rejected as {why} ({:.1}%)", share(count)))
-    }
-
-    fn write_variety(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (kind, Variety { levels, distinct, retried, figures }) in &self.variety {
-            let levels = counted(*levels, "level");
-            writeln!(f, "\nvariety of {kind}: {levels}, {distinct} distinct, {retried} retried to avoid a repeat")?;
-            let width = figures.keys().map(String::len).max().unwrap_or(0);
-            writeln!(f, "  {:width$} {:>10} {:>10} {:>10} {:>7}", "", "lowest", "median", "highest", "values")?;
-            for (name, spread) in figures {
-                let [min, median, max] = [spread.min, spread.median, spread.max].map(rounded);
-                writeln!(f, "  {name:width$} {min:>10} {median:>10} {max:>10} {:>7}", spread.distinct)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn write_dips(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let depth = |dip: &Dip| (dip.after_difficulty - dip.difficulty) / dip.after_difficulty.abs();
-        let mut deepest: Vec<&Dip> = self.dips.iter().collect();
-        deepest.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
-        writeln!(
-            f,
-            "\ndifficulty curve: {}{}",
-            counted(deepest.len(), "dip"),
-            if deepest.len() > 1 { ", deepest first" } else { "" }
-        )?;
-        deepest.into_iter().take(DIPS_SHOWN).try_for_each(|dip| {
-            let (now, before) = (rounded(dip.difficulty), rounded(dip.after_difficulty));
-            writeln!(f, "  {} ({now}) is easier than {} ({before})", dip.level, dip.after)
-        })
-    }
-
-    fn write_verdict(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = |status: Status| self.levels.iter().filter(|level| level.status == status).count();
-        write!(f, "\n{}{}: ", self.name, self.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default())?;
-        write!(f, "{} of {} passed, {} failed", count(Status::Passed), self.levels.len(), count(Status::Failed))?;
-        let others = [
-            (count(Status::Pending), "near-win"),
-            (self.edited.len(), "left as edited"),
-            (self.reused, "already built"),
-        ];
-        others.iter().filter(|(count, _)| *count > 0).try_for_each(|(count, what)| write!(f, ", {count} {what}"))?;
-        writeln!(f)?;
-        self.levels
-            .iter()
-            .filter(|level| level.status == Status::Failed)
-            .try_for_each(|level| writeln!(f, "  {level}"))?;
-        let find = |number: u32| self.levels.binary_search_by_key(&Some(number), |level| level.level).ok();
-        for file in &self.edited {
-            let number = Location::of_file(Path::new(file)).and_then(|level| level.number());
-            let advice = match number.filter(|&number| find(number).is_some()) {
-                Some(number) => format!("keep it with `pack --adopt {number}`, or pass --overwrite"),
-                None => "the recipe no longer has it, so move or delete its files".to_string(),
-            };
-            writeln!(f, "  {file} was edited by hand, so its level was left alone; {advice}")?;
-        }
-        if !self.pending.is_empty() {
-            writeln!(f, "near-wins with no approval (see `levelsmith approve`), closest first:")?;
-        }
-        self.pending.iter().filter_map(|&number| find(number)).try_for_each(|at| writeln!(f, "  {}", self.levels[at]))
-    }
-}
-
-impl fmt::Display for PackReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for level in self.levels.iter().filter(|level| level.status != Status::Failed) {
-            let others = level.figures.iter().filter(|&(name, _)| name != "difficulty");
-            let others: Vec<String> = others.map(|(name, value)| format!("{name}={}", rounded(value))).collect();
-            writeln!(f, "{level}\n    {}", others.join(" "))?;
-        }
-        self.write_search(f)?;
-        self.write_variety(f)?;
-        self.write_dips(f)?;
-        self.write_verdict(f)
     }
 }

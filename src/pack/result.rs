@@ -119,6 +119,9 @@ impl fmt::Display for LevelResult {
         } else if let Some(difficulty) = self.figures.get("difficulty") {
             write!(f, ", difficulty {}", rounded(difficulty))?;
         }
+        if let Some(challenge) = self.figures.get("challenge") {
+            write!(f, ", challenge {}", rounded(challenge))?;
+        }
         self.cause
             .as_ref()
             .map_or(Ok(()), |cause| write!(f, ": {}", printable(cause.trim_end()).replace('\n', "\n    ")))

@@ -12,6 +12,7 @@ mod findings;
 mod gate;
 mod recipes;
 mod shards;
+mod sorting;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;

@@ -87,7 +87,26 @@ impl VerifyReport {
         if !self.folders.is_empty() {
             text += &format!("; {} outside the levels", counted(self.folders.len(), "fault"));
         }
-        format!("{}: {text}\n", if self.ok { "ok" } else { "FAILED" })
+        format!(
+            "{}: {text}
+",
+            if self.ok { "ok" } else { "FAILED" }
+        )
+    }
+
+    fn totals_by_finding(&self) -> String {
+        let mut by_code = std::collections::BTreeMap::<_, usize>::new();
+        self.all().flat_map(|level| &level.findings).for_each(|found| *by_code.entry(found.code).or_default() += 1);
+        let by_code: Vec<String> = by_code.iter().map(|(code, count)| format!("{count} {code}")).collect();
+        if by_code.is_empty() {
+            String::new()
+        } else {
+            format!(
+                "findings: {}
+",
+                by_code.join(", ")
+            )
+        }
     }
 
     /// JUnit XML: a suite for each folder, and a case for each level.
@@ -130,6 +149,6 @@ impl fmt::Display for VerifyReport {
             level.updated.iter().try_for_each(|file| writeln!(f, "{}: updated", printable(&level.path(file))))?;
             f.write_str(&describe(level))?;
         }
-        f.write_str(&self.totals())
+        write!(f, "{}{}", self.totals_by_finding(), self.totals())
     }
 }

@@ -73,10 +73,12 @@ pub(super) fn compare(
     levels: &mut Vec<Checked>,
     done: &(dyn Fn() + Sync),
 ) -> Result<Vec<Finding>> {
+    let (plan, pooled) = &plan.chosen(kinds, &Default::default(), &|_| ())?;
     let last = levels.iter().filter_map(|level| level.naming.number()).max().unwrap_or(0);
     let jobs = &plan.jobs[..if whole { plan.jobs.len() } else { plan.jobs.len().min(last as usize) }];
     let (mut manifest, mut repeats, mut findings) = (plan.head.head(), Repeats::default(), BTreeMap::new());
-    let work = |job: &Job| (job.make(kinds, 0, &mut None), LevelFiles::read(folder, job.naming()));
+    let make = |job: &Job| pooled.get(&job.level).cloned().unwrap_or_else(|| job.make(kinds, 0, &mut None));
+    let work = |job: &Job| (make(job), LevelFiles::read(folder, job.naming()));
     in_order(jobs, work, |job, (made, stored)| {
         let made = repeats.settle(kinds, job, made, &mut None);
         findings.insert(job.naming(), difference(&made, &stored));

@@ -1,0 +1,70 @@
+//! Which of a pool's levels to keep: evenly spread in the sum that sorts them, and unlike one another.
+
+use crate::search::{Figures, Fitness};
+
+/// A level is held against this many of those chosen just before it, which a player meets just before it.
+const NEIGHBOURS: usize = 8;
+
+/// How far from its even place a level may lie for being more unlike its neighbours, in steps between places.
+const LEEWAY: f64 = 0.3;
+
+/// Levels that are weighed for one place, so that a large pool of like values costs little.
+const MOST_WEIGHED: usize = 64;
+
+/// What a level is chosen by.
+pub(super) struct Ranked {
+    /// The sum that sorts it; 0 if there is none.
+    pub value: f64,
+    /// Its kind's figures, on a scale on which counts in the millions do not drown the rest.
+    character: Vec<f64>,
+}
+
+impl Ranked {
+    pub fn new(figures: &Figures, sort: Option<&Fitness>, names: &[&str]) -> Ranked {
+        let character = names.iter().map(|name| libm::log1p(figures.get(name).unwrap_or(0.0).abs())).collect();
+        Ranked { value: sort.map_or(0.0, |sort| sort.score(figures)), character }
+    }
+
+    fn unlikeness(&self, other: &Ranked) -> f64 {
+        self.character.iter().zip(&other.character).map(|(a, b)| (a - b).abs()).sum()
+    }
+}
+
+/// The places in `all` of `count` levels, or of all if there are no more, in rising order of their values. Unsorted
+/// ones are spread evenly over the pool's own order instead, so that a ramp holds.
+pub(super) fn spread(all: &[Ranked], count: usize, is_sorted: bool) -> Vec<usize> {
+    let value = |at: usize| if is_sorted { all[at].value } else { at as f64 };
+    let mut rising: Vec<usize> = (0..all.len()).collect();
+    rising.sort_by(|&a, &b| value(a).total_cmp(&value(b)));
+    if all.len() <= count {
+        return rising;
+    }
+    let (lowest, highest) = (value(rising[0]), value(rising[all.len() - 1]));
+    let step = (highest - lowest) / (count.max(2) - 1) as f64;
+    let (mut chosen, mut next) = (Vec::<usize>::with_capacity(count), 0);
+    for place in 0..count {
+        let target = if count == 1 { (lowest + highest) / 2.0 } else { lowest + step * place as f64 };
+        // Enough must be left for the places after this one.
+        let open = next..=all.len() - (count - place);
+        let miss = |rank: usize| (value(rising[rank]) - target).abs();
+        let nearest = open.clone().min_by(|&a, &b| miss(a).total_cmp(&miss(b))).unwrap_or(next);
+        let leeway = if place == 0 { 0.0 } else { step * if is_sorted { LEEWAY } else { 0.5 } };
+        let novelty = |rank: usize| {
+            let neighbours = chosen.iter().rev().take(NEIGHBOURS);
+            neighbours.map(|&other| all[rising[rank]].unlikeness(&all[other])).fold(f64::INFINITY, f64::min)
+        };
+        let near = open.filter(|&rank| miss(rank) <= miss(nearest).max(leeway)).take(MOST_WEIGHED);
+        let best = near.min_by(|&a, &b| novelty(b).total_cmp(&novelty(a))).unwrap_or(nearest);
+        chosen.push(rising[best]);
+        next = best + 1;
+    }
+    chosen
+}
+
+/// The level that takes the place of a chosen one at its `nth` reroll: of those left over, the nth nearest in value.
+pub(super) fn spare(all: &[Ranked], chosen: &[usize], replaced: usize, nth: u32) -> Option<usize> {
+    let mut spares: Vec<usize> = (0..all.len()).filter(|at| !chosen.contains(at)).collect();
+    let miss = |at: usize| (all[at].value - all[replaced].value).abs();
+    spares.sort_by(|&a, &b| miss(a).total_cmp(&miss(b)).then(a.abs_diff(replaced).cmp(&b.abs_diff(replaced))));
+    spares.get(nth as usize - 1).copied()
+}

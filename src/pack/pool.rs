@@ -1,0 +1,204 @@
+//! Blocks with a `sort` or a `pool`: all their candidates are made first, and the chosen ones become plain jobs.
+//!
+//! A chosen job has its candidate's seed and options. So a manifest records how to make each level alone, and
+//! shards, merging and regenerating need know nothing of pools.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+
+use super::choose::{self, Ranked};
+use super::job::{Job, Made};
+use super::manifest::{Digests, Entry};
+use super::{Plan, Progress, Status, plan};
+use crate::level::Fingerprint;
+use crate::search::{Fitness, in_order};
+use crate::{Error, Kinds, Result, seed};
+
+/// Levels in one pool, all of which are in memory until the choice is made.
+pub(super) const MOST_POOLED: u64 = 10_000;
+
+/// Further seeds for a candidate that repeats another, where the block has none to spare.
+const RETRIES: u64 = 50;
+
+#[derive(Clone, Debug)]
+pub(super) struct Pool {
+    /// The number of the block's first level.
+    pub first: u32,
+    pub count: u32,
+    pub candidates: Vec<Job>,
+    pub sort: Option<Fitness>,
+    /// By place in the sorted block.
+    pub rerolls: BTreeMap<u32, u32>,
+    /// Places that hold a hand-made level.
+    pub pinned: BTreeSet<u32>,
+}
+
+/// A plan's pools, with all its jobs: a shard's digest is that of the whole pack.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Pools {
+    pools: Vec<Pool>,
+    jobs: Vec<Job>,
+}
+
+/// The entries that a folder has for a pool's digest and a place.
+pub(super) type EarlierChoices<'a> = BTreeMap<(&'a str, u32), &'a Entry>;
+
+impl Pools {
+    pub fn new(pools: Vec<Pool>, jobs: &[Job]) -> Pools {
+        Pools { jobs: if pools.is_empty() { Vec::new() } else { jobs.to_vec() }, pools }
+    }
+
+    /// The jobs that earlier choices give, by number; `None` for each level that is yet to be chosen.
+    pub fn known(&self, earlier: &EarlierChoices) -> BTreeMap<u32, Option<Job>> {
+        let of_pool = |pool: &Pool| match pool.as_before(earlier) {
+            Some(jobs) => jobs.into_iter().map(|job| (job.level, Some(job))).collect::<Vec<_>>(),
+            None => pool.places().map(|place| (pool.first + place - 1, None)).collect(),
+        };
+        self.pools.iter().flat_map(of_pool).collect()
+    }
+}
+
+impl Plan {
+    /// The plan with every level chosen, and the levels that choosing has made, by number.
+    pub(super) fn chosen(
+        &self,
+        kinds: &Kinds,
+        earlier: &EarlierChoices,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<(Plan, BTreeMap<u32, Made>)> {
+        let Pools { pools, jobs } = &self.pools;
+        if pools.is_empty() {
+            return Ok((self.clone(), BTreeMap::new()));
+        }
+        let unchosen = pools.iter().filter(|pool| pool.as_before(earlier).is_none());
+        progress(Progress::Pooling(unchosen.map(|pool| pool.candidates.len()).sum()));
+        let (mut jobs, mut stock) = (jobs.clone(), BTreeMap::new());
+        for pool in pools {
+            let chosen = match pool.as_before(earlier) {
+                Some(known) => known,
+                None => pool.choose(kinds, &mut stock, progress)?,
+            };
+            for job in chosen {
+                let at = job.level as usize - 1;
+                jobs[at] = job;
+            }
+        }
+        let head = super::Manifest { plan: plan::digest(&jobs), shard: None, ..self.head.head() };
+        let whole = Plan { head, jobs, pools: Pools::default() };
+        Ok((self.head.shard.into_iter().fold(whole, Plan::shard), stock))
+    }
+}
+
+impl Pool {
+    fn places(&self) -> impl Iterator<Item = u32> {
+        (1..=self.count).filter(|place| !self.pinned.contains(place))
+    }
+
+    /// All that the choice depends on. Where the block lies in the pack is no part of that.
+    fn digest(&self) -> String {
+        let candidates: Vec<Job> = self.candidates.iter().map(|job| Job { level: 0, ..job.clone() }).collect();
+        let rest = serde_json::to_vec(&(self.count, &self.rerolls)).unwrap_or_default();
+        Fingerprint::of([plan::digest(&candidates).as_bytes(), &rest]).to_string()[..16].to_string()
+    }
+
+    fn as_before(&self, earlier: &EarlierChoices) -> Option<Vec<Job>> {
+        let digest = self.digest();
+        let job = |place: u32| {
+            let entry = earlier.get(&(digest.as_str(), place)).filter(|entry| entry.result.status != Status::Failed)?;
+            // The recipe says how a level is made. The manifest only says which one was chosen.
+            let stored = entry.job();
+            let candidate =
+                self.candidates.iter().find(|job| job.options == stored.options && job.file == stored.file)?;
+            Some(self.placed(Job { seed: stored.seed, ..candidate.clone() }, place, &digest))
+        };
+        self.places().map(job).collect()
+    }
+
+    fn placed(&self, job: Job, place: u32, digest: &str) -> Job {
+        Job { level: self.first + place - 1, place, pool: Some(digest.to_string()), ..job }
+    }
+
+    /// Makes the candidates, and returns the chosen jobs. Their levels go into `stock` where they need no remaking.
+    fn choose(
+        &self,
+        kinds: &Kinds,
+        stock: &mut BTreeMap<u32, Made>,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Vec<Job>> {
+        let kind = kinds.named(&self.candidates[0].kind)?;
+        let (mut made, mut unfit) = self.make_all(kinds, progress)?;
+        self.check_measured(&made)?;
+        let ranked = |made: &Made| Ranked::new(&made.entry.result.figures, self.sort.as_ref(), kind.figures());
+        let all: Vec<Ranked> = made.iter().map(ranked).collect();
+        let mut order = choose::spread(&all, self.count as usize, self.sort.is_some());
+        for (&place, &reroll) in
+            self.rerolls.iter().filter(|&(&place, &reroll)| reroll > 0 && place as usize <= all.len())
+        {
+            let at = &order[place as usize - 1];
+            match choose::spare(&all, &order, *at, reroll) {
+                Some(spare) => order[place as usize - 1] = spare,
+                None => made[*at] = reseeded(&made[*at], "reroll", reroll.into()).make(kinds, 0, &mut None),
+            }
+        }
+        order.sort_by(|&a, &b| ranked(&made[a]).value.total_cmp(&ranked(&made[b]).value));
+
+        // If too few came out, the last places go to those that did not, so that the report says why.
+        let mut made: Vec<Option<Made>> = made.into_iter().map(Some).collect();
+        let chosen = order.into_iter().filter_map(|at| made[at].take()).chain(unfit.drain(..));
+        let (digest, mut jobs) = (self.digest(), Vec::new());
+        for (place, Made { entry, files }) in (1..=self.count).zip(chosen).filter(|(at, _)| !self.pinned.contains(at)) {
+            let job = self.placed(entry.job(), place, &digest);
+            let renumbered = files.as_ref().and_then(|files| kind.renumber(files, job.level));
+            if renumbered.is_some() || files.is_none() {
+                let mut made = Made { entry: Entry { place, pool: job.pool.clone(), ..entry }, files: renumbered };
+                made.entry.result.level = Some(job.level);
+                made.files.iter_mut().for_each(|files| files.naming = job.naming());
+                made.entry.digests = made.files.as_ref().map(Digests::of).unwrap_or_default();
+                stock.insert(job.level, made);
+            }
+            jobs.push(job);
+        }
+        Ok(jobs)
+    }
+
+    /// The distinct levels; and the candidates that failed, are near-wins or repeat another.
+    fn make_all(&self, kinds: &Kinds, progress: &(dyn Fn(Progress) + Sync)) -> Result<(Vec<Made>, Vec<Made>)> {
+        let (mut fit, mut unfit, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let has_spares = self.candidates.len() > self.count as usize;
+        let mut has_run_dry = false;
+        in_order(
+            &self.candidates,
+            |job| job.make(kinds, 0, &mut None),
+            |job, mut made| {
+                let is_repeat = |made: &Made| seen.contains(&made.entry.fingerprint);
+                for retry in (1..=RETRIES).filter(|_| !has_spares && !has_run_dry && job.hand_made.is_none()) {
+                    if is_repeat(&made) {
+                        made = reseeded(&made, "retry", retry).make(kinds, 0, &mut None);
+                    }
+                }
+                has_run_dry |= is_repeat(&made);
+                let is_fit = made.entry.result.status == Status::Passed && seen.insert(made.entry.fingerprint.clone());
+                if is_fit { &mut fit } else { &mut unfit }.push(made);
+                progress(Progress::Pooled);
+                Ok(ControlFlow::Continue(()))
+            },
+        )?;
+        Ok((fit, unfit))
+    }
+
+    /// A figure that no level records would sort nothing, in silence.
+    fn check_measured(&self, made: &[Made]) -> Result<()> {
+        let is_absent =
+            |name: &&str| !made.is_empty() && made.iter().all(|one| one.entry.result.figures.get(name).is_none());
+        let absent = self.sort.iter().flat_map(Fitness::names).find(is_absent);
+        let block = &self.candidates[0].block;
+        absent.map_or(Ok(()), |name| {
+            Err(Error::options(format!("block `{block}` is sorted by `{name}`, which none of its levels has")))
+        })
+    }
+}
+
+fn reseeded(made: &Made, purpose: &str, number: u64) -> Job {
+    let job = made.entry.job();
+    Job { seed: seed::derive(job.seed, purpose, number), ..job }
+}

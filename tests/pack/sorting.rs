@@ -1,0 +1,124 @@
+//! `sort`, `pool`, `title` and a list for `file`; and what a build says that it changed.
+
+use serde_json::{Value, json};
+
+use super::*;
+
+const CAVES: &str = "[[levels]]\nkind = \"dungeon\"\nname = \"caves\"\nwidth = 24\nheight = 16\ncandidates = 1\n";
+
+fn build(scratch: &Scratch, recipe: &str, flags: &str) -> Value {
+    scratch.write("recipe.toml", recipe).ok(&format!("pack recipe.toml --ship-dir out --format json {flags}")).json()
+}
+
+fn difficulties(report: &Value) -> Vec<f64> {
+    report["levels"].as_array().unwrap().iter().map(|level| level["figures"]["difficulty"].as_f64().unwrap()).collect()
+}
+
+#[test]
+fn a_sorted_block_has_the_same_levels_in_rising_order() {
+    let scratch = Scratch::new();
+    let mut plain = difficulties(&build(&scratch, &format!("{CAVES}count = 8"), ""));
+    assert!(!plain.is_sorted());
+    plain.sort_by(|a, b| b.total_cmp(a));
+    let sorted = build(&scratch, &format!("{CAVES}count = 8\nsort = \"-difficulty\"\ntitle = \"Deep\""), "");
+    assert_eq!(difficulties(&sorted), plain);
+    assert!(sorted["changes"]["added"] == json!([]) && sorted["changes"]["moved"] != json!([]));
+    assert_eq!(scratch.json("out/level-003-definition.json")["levelsmith"]["title"], "Deep");
+}
+
+#[test]
+fn a_pool_gives_levels_that_are_evenly_spread() {
+    let scratch = Scratch::new();
+    let all = difficulties(&build(&scratch, &format!("{CAVES}count = 80\nsort = \"difficulty\""), ""));
+    let kept = difficulties(&build(&scratch, &format!("{CAVES}count = 5\npool = 80\nsort = \"difficulty\""), ""));
+    let step = (all[79] - all[0]) / 4.0;
+    for (place, value) in (0..).zip(kept) {
+        let target = all[0] + step * f64::from(place);
+        let nearest = all.iter().map(|other| (other - target).abs()).fold(f64::INFINITY, f64::min);
+        assert!(all.contains(&value) && (value - target).abs() <= nearest.max(step / 3.0), "{value} for {target}");
+    }
+}
+
+#[test]
+fn pooled_blocks_give_the_same_bytes_by_every_route() {
+    let cells = "[[levels]]\nkind = \"cellular\"\ncount = 3\nlevel = { from = 5, to = 3 }\nsort = \"difficulty\"\n";
+    let recipe = format!("{CAVES}count = 4\npool = 12\nsort = \"difficulty\"\nreroll = {{ 2 = 1 }}\n{cells}");
+    let scratch = Scratch::new();
+    build(&scratch, &recipe, "--threads 1");
+    let built = scratch.tree("out");
+    assert_eq!(build(&scratch, &recipe, "")["reused"], 7);
+    assert_same(&built, &scratch.tree("out"));
+    for shard in ["1/2", "2/2"] {
+        scratch.ok(&format!("pack recipe.toml --shard {shard} --ship-dir shards"));
+    }
+    scratch.ok("merge shards --ship-dir merged");
+    assert_same(&built, &scratch.tree("merged"));
+    scratch.ok("verify out --regenerate");
+    scratch.ok("verify out --regenerate --recipe recipe.toml");
+    scratch.ok("pack recipe.toml --ship-dir out --adopt 3");
+    assert!(changed_levels(&built, &scratch.tree("out")).iter().all(|&number| number == 3));
+}
+
+#[test]
+fn a_reroll_in_a_pool_brings_in_one_new_level() {
+    let (scratch, recipe) = (Scratch::new(), format!("{CAVES}count = 4\npool = 20\nsort = \"difficulty\"\n"));
+    build(&scratch, &recipe, "");
+    let recipe = format!("{recipe}reroll = {{ 2 = 1 }}");
+    assert_eq!(build(&scratch, &recipe, "--dry-run")["changes"]["undecided"], json!([1, 2, 3, 4]));
+    assert_eq!(
+        build(&scratch, &recipe, "")["changes"],
+        json!({ "added": [], "replaced": [2], "moved": [], "removed": [] })
+    );
+}
+
+#[test]
+fn a_dry_run_says_beforehand_what_the_build_changes() {
+    let block = |name: &str, count: u32| format!("{}count = {count}\n", CAVES.replace("caves", name));
+    let scratch = Scratch::new();
+    build(&scratch, &(block("a", 2) + &block("b", 3)), "");
+    let moved = |from: u32, to: u32| json!({ "from": from, "to": to });
+    for (recipe, changes) in [
+        (
+            block("a", 3) + &block("b", 2),
+            json!({ "added": [3], "replaced": [], "moved": [moved(3, 4), moved(4, 5)], "removed": [5] }),
+        ),
+        (block("c", 1), json!({ "added": [], "replaced": [1], "moved": [], "removed": [2, 3, 4, 5] })),
+    ] {
+        let before = scratch.tree("out");
+        assert_eq!(build(&scratch, &recipe, "--dry-run")["changes"], changes);
+        assert_same(&before, &scratch.tree("out"));
+        assert_eq!(build(&scratch, &recipe, "")["changes"], changes);
+    }
+    let report = scratch.write("recipe.toml", block("c", 60)).ok("pack recipe.toml --ship-dir out");
+    assert!(report.says("added: levels 2-60").stdout.lines().count() < 24);
+}
+
+#[test]
+fn a_list_of_files_keeps_its_order() {
+    let scratch = Scratch::new();
+    scratch.write("b/cells.txt", CELLULAR_MAP).write("b/ice.txt", ICE_BOARD);
+    let report = build(&scratch, "[[levels]]\nfile = [\"b/ice.txt\", \"b/*.txt\"]", "");
+    let files: Vec<&Value> = report["levels"].as_array().unwrap().iter().map(|level| &level["file"]).collect();
+    assert_eq!(files, ["b/ice.txt", "b/cells.txt"]);
+}
+
+#[test]
+fn a_faulty_sort_or_pool_is_refused_with_its_line() {
+    for (keys, cause) in [
+        ("sort = \"dificulty\"", "did you mean `difficulty`"),
+        ("pool = 2\ncount = 3", "at least `count`"),
+        ("pool = 20000", "at most 10000"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("recipe.toml", format!("{CAVES}{keys}"));
+        scratch.exits(2, "pack recipe.toml --dry-run").says("recipe.toml:7:1").says(cause);
+    }
+}
+
+#[test]
+fn a_time_limit_only_withholds_a_result() {
+    let scratch = Scratch::new();
+    let endless = "generate dungeon --width 500 --height 500 --candidates 1000000 --time-limit 0.05 --format json";
+    assert_eq!(scratch.exits(1, endless).json()["status"], "gave-up");
+    assert_eq!(scratch.ok("generate dungeon --time-limit 3600").stdout, scratch.ok("generate dungeon").stdout);
+}
