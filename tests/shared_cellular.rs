@@ -19,6 +19,9 @@ fn the_game_pack_has_exactly_the_listed_findings() {
         if matches!(number, 1..=10 | 16..=18) {
             expected.insert("map-stale");
         }
+        if number == 44 {
+            expected.insert("too-large-for-game");
+        }
         let found: BTreeSet<&str> =
             level["findings"].as_array().unwrap().iter().map(|f| f["code"].as_str().unwrap()).collect();
         assert_eq!((level["name"].as_str().unwrap(), found), (row[0], expected));

@@ -16,11 +16,11 @@ const WORK: usize = 200_000;
 const MOST_ROUNDS: usize = 64;
 
 /// For each vertex, its neighbours and the role of the slot that joins them.
-struct Graph(Vec<Vec<(usize, u64)>>);
+struct SlotGraph(Vec<Vec<(usize, u64)>>);
 
 pub(super) fn of(fixture: &Fixture) -> Fingerprint {
     let cells = fixture.cells.len();
-    let mut graph = Graph(vec![Vec::new(); cells + fixture.resources.len()]);
+    let mut graph = SlotGraph(vec![Vec::new(); cells + fixture.resources.len()]);
     // A myco's slots are only a hint.
     for (index, cell) in fixture.cells.iter().enumerate().filter(|(_, cell)| !cell.is_myco()) {
         for slot in &cell.slots {
@@ -59,7 +59,7 @@ fn classes(colours: impl Iterator<Item = u64>) -> Vec<(usize, u64)> {
     sorted.chunk_by(|a, b| a == b).map(|class| (class.len(), class[0])).collect()
 }
 
-impl Graph {
+impl SlotGraph {
     fn digest(&self, colours: Vec<u64>, work: usize) -> u64 {
         let colours = self.refined(colours);
         let linked = || (0..colours.len()).filter(|&vertex| !self.0[vertex].is_empty());

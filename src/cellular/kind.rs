@@ -6,7 +6,7 @@ use schemars::{Schema, schema_for};
 
 use super::definition::Definition;
 use super::fixture_file::FixtureFile;
-use super::{Drag, Fixture, files, fingerprint, generate, map, refresh, scene, solve, verify};
+use super::{Drag, Fixture, files, fingerprint, generate, map, numbering, refresh, scene, solve, verify};
 use crate::level::{Build, Checks, Evidence, Finding, Fingerprint, Kind, LevelFiles, Options, Part, Request};
 use crate::level::{Unidentified, Verbs};
 use crate::scene::{Scene, Terrain};
@@ -61,6 +61,10 @@ impl Kind for Cellular {
 
     fn verify(&self, files: &LevelFiles, checks: &Checks) -> Vec<Finding> {
         verify::verify(files, checks)
+    }
+
+    fn verify_names(&self, files: &[String]) -> Vec<Finding> {
+        numbering::verify(files)
     }
 
     fn fingerprint(&self, start: &Source) -> Result<Fingerprint> {

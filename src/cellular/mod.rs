@@ -14,6 +14,7 @@ pub mod generate;
 mod judge;
 mod kind;
 mod map;
+mod numbering;
 mod outline;
 pub(crate) mod page;
 mod play;

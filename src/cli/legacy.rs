@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use anyhow::{Result, bail};
 use clap::Command;
 
 use super::output;
@@ -10,11 +11,33 @@ use super::output;
 /// Flags that only tuned their program. Each takes a value.
 const WITHOUT_EFFECT: [&str; 4] = ["--event-capacity", "--progress-stride", "--beam-size", "--candidate-limit"];
 
-pub fn translate(command: &Command, mut args: Vec<OsString>) -> Vec<OsString> {
+/// Their solver takes this too. Ours judges a start by the sources in its file, which is what the game will load.
+const WITHOUT_EFFECT_ON_SOLVING: &str = "--source-rate";
+
+/// Their modes that have no line-for-line twin here, each with our command for the job.
+const OTHER_MODES: [(&str, &str); 3] = [
+    ("--debug", "step through a fixture with `levelsmith sim FIXTURE --debug`"),
+    ("--generate", "make a level with `levelsmith generate cellular --level N --save-dir DIR`"),
+    (
+        "--generate-playable-puzzle-levels",
+        "make a range of levels with `levelsmith generate cellular --progression myco --from-level A --to-level B \
+         --ship-dir DIR`",
+    ),
+];
+
+pub fn translate(command: &Command, mut args: Vec<OsString>) -> Result<Vec<OsString>> {
     if args.len() < 2 {
-        return args;
+        return Ok(args);
     }
-    let ignored: Vec<&str> = WITHOUT_EFFECT.into_iter().filter(|flag| remove_flag(&mut args, flag)).collect();
+    let has = |args: &[OsString], switch: &str| args.iter().any(|arg| arg == switch);
+    let is_ours =
+        args[1..].iter().any(|word| command.find_subcommand(word).is_some()) || names_a_fixture(command, &args[1]);
+    if let Some((mode, job)) = OTHER_MODES.into_iter().find(|(mode, _)| !is_ours && has(&args, mode)) {
+        bail!("{mode} is a mode of the Cellular tools; {job}");
+    }
+    let solving = has(&args, "--solve-puzzle-levels").then_some(WITHOUT_EFFECT_ON_SOLVING);
+    let ignored: Vec<&str> =
+        WITHOUT_EFFECT.into_iter().chain(solving).filter(|flag| remove_flag(&mut args, flag)).collect();
     if !ignored.is_empty() {
         output::note(format_args!("{}: accepted, but of no effect here", ignored.join(", ")));
     }
@@ -28,7 +51,7 @@ pub fn translate(command: &Command, mut args: Vec<OsString>) -> Vec<OsString> {
         }
         args.insert(1, "sim".into());
     }
-    args
+    Ok(args)
 }
 
 /// A mistyped subcommand is left for the parser, which suggests the right one.

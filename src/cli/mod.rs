@@ -112,7 +112,7 @@ fn command(kinds: &Kinds) -> clap::Command {
 pub fn main(kinds: Kinds) -> ExitCode {
     let command = command(&kinds);
     let words = legacy::translate(&command, std::env::args_os().collect());
-    match run(kinds, &command.get_matches_from(words)) {
+    match words.and_then(|words| run(kinds, &command.get_matches_from(words))) {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
         Err(error) => {

@@ -79,6 +79,11 @@ pub trait Kind: Send + Sync {
     /// Checks a level's files. A file that is absent or unreadable is a finding like any other.
     fn verify(&self, files: &LevelFiles, checks: &Checks) -> Vec<Finding>;
 
+    /// Checks the names of the files in a folder that holds levels of this kind and no manifest.
+    fn verify_names(&self, _files: &[String]) -> Vec<Finding> {
+        Vec::new()
+    }
+
     /// The same for two starts just if they are one level up to turning, mirroring and renaming.
     fn fingerprint(&self, start: &Source) -> Result<Fingerprint>;
 

@@ -8,9 +8,12 @@ mod explain;
 mod random;
 mod recordings;
 mod reference;
+mod web;
 
 #[test]
 fn every_recording_in_the_repository_is_reproduced() {
     let folder = common::repository("sim-fixtures");
-    assert_eq!(recordings::check(&folder, &[&folder]), 23);
+    assert_eq!(recordings::check("csharp", &folder, &[&folder]), 23);
+    let folder = folder.join("web");
+    assert_eq!(recordings::check("web", &folder, &[&folder]), 6);
 }

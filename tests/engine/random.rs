@@ -1,6 +1,6 @@
 //! The engine against the plain reference, on random fixtures.
 
-use levelsmith::cellular::sim::{Sim, Trace};
+use levelsmith::cellular::sim::{Runtime, Sim, Trace};
 use levelsmith::cellular::{Drag, Fixture};
 use levelsmith::text::Source;
 use proptest::prelude::*;
@@ -136,16 +136,23 @@ impl Case {
         Fixture::read(&Source::new("random.json", self.json.to_string())).unwrap().value
     }
 
-    fn check(&self, ticks: usize) {
+    /// The fixture's run after the drags, on the engine and on the reference.
+    fn runs(&self, runtime: Runtime) -> (Fixture, Sim, reference::Sim) {
         let (fixture, mut level) = (self.fixture(), reference::Level::from_json(&self.json));
+        (level.on_web, level.retunes_twice) = (runtime != Runtime::Csharp, runtime == Runtime::Web);
         let mut drags = Vec::new();
         for &(cell, x, y) in &self.drags {
             level.drag(cell, x, y);
             drags.push(Drag { cell_id: fixture.cells()[cell].id.clone(), x, y });
         }
-        let mut plain = reference::Sim::new(&level);
-        for row in Trace::new(&fixture, Sim::played(&fixture, &drags).unwrap()).skip(1).take(ticks) {
-            assert_eq!(row, plain.csv_row(), "{} after {drags:?}", self.json);
+        let sim = Sim::played_on(runtime, &fixture, &drags).unwrap();
+        (fixture, sim, reference::Sim::new(&level))
+    }
+
+    fn check(&self, runtime: Runtime, ticks: usize) {
+        let (fixture, sim, mut plain) = self.runs(runtime);
+        for row in Trace::new(&fixture, sim).skip(1).take(ticks) {
+            assert_eq!(row, plain.csv_row(), "{} after {:?} on {runtime}", self.json, self.drags);
             plain.tick();
         }
     }
@@ -156,16 +163,22 @@ proptest! {
 
     #[test]
     fn puzzles_run_as_in_the_reference(case in cases(Flavour::Puzzle)) {
-        case.check(90);
+        case.check(Runtime::Csharp, 90);
+    }
+
+    #[test]
+    fn both_web_runs_are_as_in_the_reference(case in prop_oneof![cases(Flavour::Puzzle), cases(Flavour::Odd)]) {
+        case.check(Runtime::Web, 50);
+        case.check(Runtime::WebSlow, 50);
     }
 
     #[test]
     fn odd_fixtures_run_as_in_the_reference(case in cases(Flavour::Odd)) {
-        case.check(60);
+        case.check(Runtime::Csharp, 60);
     }
 
     #[test]
     fn huge_numbers_run_as_in_the_reference(case in cases(Flavour::Huge)) {
-        case.check(30);
+        case.check(Runtime::Csharp, 30);
     }
 }

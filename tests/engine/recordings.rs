@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::common::{Scratch, quoted};
 
 /// Checks each CSV in a folder against the fixture of its name, byte for byte, and gives their number.
-pub fn check(recordings: &Path, fixtures: &[&Path]) -> usize {
+pub fn check(engine: &str, recordings: &Path, fixtures: &[&Path]) -> usize {
     let scratch = Scratch::new();
     let paths = recordings.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let mut count = 0;
@@ -14,7 +14,8 @@ pub fn check(recordings: &Path, fixtures: &[&Path]) -> usize {
         let mut candidates =
             fixtures.iter().map(|folder| folder.join(path.file_name().unwrap()).with_extension("json"));
         let fixture = candidates.find(|fixture| fixture.exists()).unwrap();
-        let mut line = format!("sim {} --trace --ticks {}", quoted(&fixture), recorded.lines().count() - 2);
+        let mut line =
+            format!("sim {} --engine {engine} --trace --ticks {}", quoted(&fixture), recorded.lines().count() - 2);
         let moves = path.with_extension("moves.json");
         if moves.exists() {
             line += &format!(" --moves {}", quoted(moves));

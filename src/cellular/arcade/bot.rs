@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::table::{self, Board, Card, Table};
+use super::table::{self, DealtCell, PlacedCells, Table};
 use super::{Game, Placement};
 use crate::grid::{Grid, Tile};
 use crate::seed::Stream;
@@ -43,7 +43,7 @@ pub enum Strategy {
 #[derive(Clone)]
 struct Line {
     first: Option<Placement>,
-    board: Board,
+    board: PlacedCells,
     /// A bit for each place of the hand that has been played.
     played: u32,
     points: u64,
@@ -74,7 +74,7 @@ impl Game {
         }
     }
 
-    fn cards_of(&self, board: &Board) -> Grid<Option<Card>> {
+    fn cards_of(&self, board: &PlacedCells) -> Grid<Option<DealtCell>> {
         let mut cards = Grid::new(self.options.width, self.options.height, None);
         board.iter().for_each(|&(card, tile)| cards[tile] = Some(card));
         cards
@@ -102,7 +102,11 @@ impl Game {
 }
 
 /// The unplayed cards and empty tiles that suit their neighbours best; the central ones first among equals.
-fn promising(cards: &Grid<Option<Card>>, hand: &[Card], played: u32) -> impl Iterator<Item = Placement> + use<> {
+fn promising(
+    cards: &Grid<Option<DealtCell>>,
+    hand: &[DealtCell],
+    played: u32,
+) -> impl Iterator<Item = Placement> + use<> {
     let centre = Tile::new(cards.width() / 2, cards.height() / 2);
     let mut ranked = Vec::new();
     for tile in cards.tiles().filter(|&tile| cards[tile].is_none()) {
@@ -121,17 +125,23 @@ fn promising(cards: &Grid<Option<Card>>, hand: &[Card], played: u32) -> impl Ite
 }
 
 /// Two cells trade only if they share two resources, and do best when each makes what the other needs.
-fn suit(card: Card, other: Card) -> u32 {
+fn suit(card: DealtCell, other: DealtCell) -> u32 {
     let ((makes, needs), (other_makes, other_needs)) = (card.bits(), other.bits());
     let shared = ((makes | needs) & (other_makes | other_needs)).count_ones();
     match shared {
-        _ if card == Card::RedMyco || other == Card::RedMyco => 4,
+        _ if card == DealtCell::RedMyco || other == DealtCell::RedMyco => 4,
         0 | 1 => 0,
         _ => shared + 2 * ((makes & other_needs) | (needs & other_makes)).count_ones(),
     }
 }
 
-fn extend(line: &Line, placement: Placement, card: Card, cards: &mut Grid<Option<Card>>, table: &mut Table) -> Line {
+fn extend(
+    line: &Line,
+    placement: Placement,
+    card: DealtCell,
+    cards: &mut Grid<Option<DealtCell>>,
+    table: &mut Table,
+) -> Line {
     let tile = Tile::new(placement.x, placement.y);
     let mut board = Vec::with_capacity(line.board.len() + 1);
     board.extend(line.board.iter().copied().chain([(card, tile)]));

@@ -1,6 +1,6 @@
 //! Dealing a card. Each deal has its own stream, so a game is settled by its seed and its moves.
 
-use super::table::{Card, NEEDS};
+use super::table::{DealtCell, NEEDS};
 use super::{Dealer, Options};
 use crate::grid::Tile;
 use crate::seed::Stream;
@@ -12,9 +12,14 @@ const LACKED: usize = 4;
 /// ...and a need gains this if the board makes it.
 const MADE: usize = 6;
 
-pub(super) fn deal(options: &Options, board: &[(Card, Tile)], hand: &[Card], stream: &mut Stream) -> Card {
-    if stream.chance(options.myco_chance) && !hand.contains(&Card::RedMyco) {
-        return Card::RedMyco;
+pub(super) fn deal(
+    options: &Options,
+    board: &[(DealtCell, Tile)],
+    hand: &[DealtCell],
+    stream: &mut Stream,
+) -> DealtCell {
+    if stream.chance(options.myco_chance) && !hand.contains(&DealtCell::RedMyco) {
+        return DealtCell::RedMyco;
     }
     let seen = if options.dealer == Dealer::Helpful { board } else { &[] };
     let made = seen.iter().fold(0, |made, (card, _)| made | card.bits().0);
@@ -35,5 +40,5 @@ pub(super) fn deal(options: &Options, board: &[(Card, Tile)], hand: &[Card], str
     let product = draw(&|bit| if made & bit == 0 { LACKED * needed_by(bit) } else { 0 });
     let mut needs = [(); NEEDS].map(|()| draw(&|bit| if made & bit == 0 { 0 } else { MADE }));
     needs.sort_unstable();
-    Card::Producer { product, needs }
+    DealtCell::Producer { product, needs }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::table::{self, Board, CIRCUIT, Card, TICKS, Table};
+use super::table::{self, CIRCUIT, DealtCell, PlacedCells, TICKS, Table};
 use super::{Options, dealer};
 use crate::cellular::Fixture;
 use crate::grid::{self, Tile};
@@ -53,8 +53,8 @@ pub struct Game {
     pub(super) options: Options,
     pub(super) seed: u64,
     pub(super) moves: Vec<Placement>,
-    pub(super) board: Board,
-    pub(super) hand: Vec<Card>,
+    pub(super) board: PlacedCells,
+    pub(super) hand: Vec<DealtCell>,
     pub(super) table: Table,
     score: u64,
     circuits: u64,
@@ -145,11 +145,11 @@ impl Game {
 
     /// The hand, as the cells of a fixture with one row.
     pub fn hand(&self) -> Fixture {
-        let row: Board = self.hand.iter().copied().zip(grid::tiles(self.hand.len() as i32, 1)).collect();
+        let row: PlacedCells = self.hand.iter().copied().zip(grid::tiles(self.hand.len() as i32, 1)).collect();
         Fixture { width: row.len() as i32, height: 1, ..self.fixture_of(&row) }
     }
 
-    fn fixture_of(&self, board: &Board) -> Fixture {
+    fn fixture_of(&self, board: &PlacedCells) -> Fixture {
         let mut table = Table::new(&self.options);
         table.set(board);
         table.fixture

@@ -18,13 +18,13 @@ pub(super) const TICKS: u32 = 6;
 
 /// A cell as it is dealt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Card {
+pub(super) enum DealtCell {
     Producer { product: u8, needs: [u8; NEEDS] },
     RedMyco,
 }
 
 /// Cards on their tiles, in the order of their placing.
-pub(super) type Board = Vec<(Card, Tile)>;
+pub(super) type PlacedCells = Vec<(DealtCell, Tile)>;
 
 /// What a circuit of this many cells scores.
 pub(super) fn points(cells: usize) -> u64 {
@@ -37,7 +37,7 @@ pub(super) struct Table {
     pub fixture: Fixture,
     pub sim: Sim,
     /// The cards that the fixture's cells stand for.
-    cards: Vec<Card>,
+    cards: Vec<DealtCell>,
     layout: Vec<Tile>,
 }
 
@@ -49,7 +49,7 @@ impl Table {
     }
 
     /// Puts the simulator at tick 0 of this board.
-    pub fn set(&mut self, board: &[(Card, Tile)]) {
+    pub fn set(&mut self, board: &[(DealtCell, Tile)]) {
         // The bot tries boards that differ in their last cards, so the cells before those are kept.
         let same = self.cards.iter().zip(board).take_while(|(had, (card, _))| *had == card).count();
         if same < self.cards.len().max(board.len()) {
@@ -68,7 +68,7 @@ impl Table {
     }
 
     /// Runs a board, and gives its groups of glowing cells that trades between them join, as places on the board.
-    pub fn run(&mut self, board: &[(Card, Tile)]) -> Vec<Vec<usize>> {
+    pub fn run(&mut self, board: &[(DealtCell, Tile)]) -> Vec<Vec<usize>> {
         self.set(board);
         self.sim.run_to(TICKS);
         let mut groups: Vec<Vec<usize>> =
@@ -87,20 +87,20 @@ impl Table {
 }
 
 /// Takes the groups that are circuits off the board, and gives their points.
-pub(super) fn clear(board: &mut Board, groups: &[Vec<usize>]) -> u64 {
+pub(super) fn clear(board: &mut PlacedCells, groups: &[Vec<usize>]) -> u64 {
     let circuits = || groups.iter().filter(|group| group.len() >= CIRCUIT);
     let mut places = 0..;
     board.retain(|_| places.next().is_some_and(|place| !circuits().any(|circuit| circuit.contains(&place))));
     circuits().map(|circuit| points(circuit.len())).sum()
 }
 
-impl Card {
+impl DealtCell {
     /// A myco's id feeds its tie-breaks. Naming cells by place makes a run depend on the board alone.
     fn to_cell(self, place: usize, tile: Tile) -> Cell {
         let id = format!("cell-{:03}", place + 1);
         match self {
-            Card::RedMyco => Cell::myco(id, CellKind::RedMyco, tile, &[]),
-            Card::Producer { product, needs } => {
+            DealtCell::RedMyco => Cell::myco(id, CellKind::RedMyco, tile, &[]),
+            DealtCell::Producer { product, needs } => {
                 let source = Supply { resource: product.into(), quantity: SHIPPING_SOURCE_RATE, interval: 1 };
                 Cell::producer(id, tile, source, &needs.map(usize::from))
             }
@@ -110,8 +110,10 @@ impl Card {
     /// Its product and its needs, each as a set of bits. A myco has none of either.
     pub(super) fn bits(self) -> (u32, u32) {
         match self {
-            Card::RedMyco => (0, 0),
-            Card::Producer { product, needs } => (1 << product, needs.iter().fold(0, |bits, need| bits | 1 << need)),
+            DealtCell::RedMyco => (0, 0),
+            DealtCell::Producer { product, needs } => {
+                (1 << product, needs.iter().fold(0, |bits, need| bits | 1 << need))
+            }
         }
     }
 }
@@ -121,14 +123,14 @@ mod tests {
     use super::*;
 
     /// A board of tokens such as `A:BCD` (makes A, needs B, C and D), `*` and `.`.
-    fn drawn(picture: &str) -> Board {
+    fn drawn(picture: &str) -> PlacedCells {
         let tokens = (0..).zip(picture.lines()).flat_map(|(y, row)| {
             (0..).zip(row.split_whitespace()).map(move |(x, token)| (token.as_bytes(), Tile::new(x, y)))
         });
         let card = |(token, tile): (&[u8], Tile)| match *token {
-            [b'*'] => Some((Card::RedMyco, tile)),
+            [b'*'] => Some((DealtCell::RedMyco, tile)),
             [product, b':', a, b, c] => {
-                Some((Card::Producer { product: product - b'A', needs: [a, b, c].map(|need| need - b'A') }, tile))
+                Some((DealtCell::Producer { product: product - b'A', needs: [a, b, c].map(|need| need - b'A') }, tile))
             }
             _ => None,
         };

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::ledger::{Account, Ledger, Rival};
 use super::report::{Cause, Starving, listed};
-use super::route::Reach;
+use super::route::Routes;
 use super::run::Run;
 use crate::cellular::Role;
-use crate::cellular::sim::{Hop, Standing};
+use crate::cellular::sim::{Hop, HopStanding};
 
 /// Lacks that get a route. Each can cost a pass over the level, and the game's largest has under 300 needs.
 const MOST_ROUTES: usize = 2000;
@@ -46,7 +46,7 @@ impl<'a> Inquiry<'a> {
     pub fn cases(&self) -> Vec<Case> {
         let (run, mut reaches) = (self.run, FxHashMap::default());
         let case = |(nth, &(cell, resource)): (usize, &(usize, usize))| {
-            let reach = reaches.entry(resource).or_insert_with(|| Reach::of(run, self.ledger, resource));
+            let reach = reaches.entry(resource).or_insert_with(|| Routes::of(run, self.ledger, resource));
             let (route, Blockage { cause, message, stops_at, failing }) = self.trace(reach, cell, resource, nth);
             let report = Starving {
                 cell_id: run.id(cell).into(),
@@ -61,7 +61,7 @@ impl<'a> Inquiry<'a> {
         run.lacks.iter().enumerate().map(case).collect()
     }
 
-    fn trace(&self, reach: &Reach, cell: usize, resource: usize, nth: usize) -> (Vec<usize>, Blockage) {
+    fn trace(&self, reach: &Routes, cell: usize, resource: usize, nth: usize) -> (Vec<usize>, Blockage) {
         let (run, name, id) = (self.run, self.run.name(resource), self.run.id(cell));
         let unplaced = |cause, message| (Vec::new(), Blockage { cause, message, stops_at: None, failing: None });
         if run.producers[resource].is_empty() {
@@ -104,7 +104,7 @@ impl<'a> Inquiry<'a> {
             if let Some(blockage) = self.obstacle(hop, account) {
                 return blockage;
             }
-            let is_satisfied = account.crossed + account.failed(Standing::NotWanted) > account.open / 2;
+            let is_satisfied = account.crossed + account.failed(HopStanding::NotWanted) > account.open / 2;
             if is_satisfied && nth > 0 {
                 return self.used_up(hop.to, resource);
             }
@@ -125,7 +125,7 @@ impl<'a> Inquiry<'a> {
             return Some(Blockage::at(from, Cause::NoRoute, message));
         }
         let buys = run.slot(to, resource).is_none_or(|slot| slot.role == Role::Need);
-        let standings = [Standing::NotWanted, Standing::NoPayment, Standing::BelowFee, Standing::Offered];
+        let standings = [HopStanding::NotWanted, HopStanding::NoPayment, HopStanding::BelowFee, HopStanding::Offered];
         let failures = standings[usize::from(buys)..].iter().map(|&standing| (account.failed(standing), standing));
         if failures.clone().map(|(ticks, _)| ticks).sum::<u32>() <= account.crossed {
             return None;
@@ -133,12 +133,12 @@ impl<'a> Inquiry<'a> {
         let (ticks, standing) = failures.max()?;
         let often = run.how_often(ticks);
         let (cause, message) = match standing {
-            Standing::Offered => (Cause::Outbid, self.outbidding(hop, account)),
-            Standing::BelowFee => (
+            HopStanding::Offered => (Cause::Outbid, self.outbidding(hop, account)),
+            HopStanding::BelowFee => (
                 Cause::BelowFee,
                 format!("{giver} and {taker} can swap only 1 {often}, and a swap with a red myco must be 2 or more"),
             ),
-            Standing::NoPayment => {
+            HopStanding::NoPayment => {
                 (Cause::NothingToPayWith, format!("{giver} can spare {name} {often}, but {}", self.poverty(hop)))
             }
             _ => (
@@ -152,7 +152,7 @@ impl<'a> Inquiry<'a> {
     fn outbidding(&self, Hop { from, to, resource }: Hop, account: &Account) -> String {
         let run = self.run;
         let (giver, taker, name) = (run.id(from), run.id(to), run.name(resource));
-        let often = run.how_often(account.failed(Standing::Offered));
+        let often = run.how_often(account.failed(HopStanding::Offered));
         let lost = format!("the offer that would bring {name} from {giver} to {taker} loses {often}");
         match account.rival().map(|(rival, _)| rival) {
             Some(Rival::Buyer(other)) => format!("{lost}: {} gets it first", run.id(other)),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::run::Run;
-use crate::cellular::sim::{Hop, Standing, Swap};
+use crate::cellular::sim::{Hop, HopStanding, Swap};
 
 /// What beat an offer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,14 +27,14 @@ pub(super) struct Account {
     /// What arrived, after fees.
     pub amount: u64,
     /// The other ticks, by their nearest standing.
-    failed: [u32; Standing::Offered as usize + 1],
+    failed: [u32; HopStanding::Offered as usize + 1],
     rivals: Vec<(Rival, u32)>,
     /// The nearest standing in the tick in progress.
-    today: Option<Standing>,
+    today: Option<HopStanding>,
 }
 
 impl Account {
-    pub fn failed(&self, standing: Standing) -> u32 {
+    pub fn failed(&self, standing: HopStanding) -> u32 {
         self.failed[standing as usize]
     }
 
@@ -102,10 +102,10 @@ impl Ledger {
             return;
         }
         // A taker that got the resource elsewhere has lost nothing.
-        let is_served = standing == Standing::Offered && taker.iter().any(|dealing| dealing.got == hop.resource);
-        let standing = if is_served { Standing::NotWanted } else { standing };
+        let is_served = standing == HopStanding::Offered && taker.iter().any(|dealing| dealing.got == hop.resource);
+        let standing = if is_served { HopStanding::NotWanted } else { standing };
         account.failed[standing as usize] += 1;
-        if standing == Standing::Offered {
+        if standing == HopStanding::Offered {
             let takes = |resource: usize| run.slot(hop.from, resource).is_some();
             let rival = (on_edge.map(|dealing| Rival::Edge([dealing.gave, dealing.got])))
                 .or_else(|| giver.iter().find(|d| d.gave == hop.resource).map(|d| Rival::Buyer(d.with)))

@@ -13,7 +13,7 @@ use crate::cellular::sim::{Engines, Entry, Hop, Runtime, Sim};
 use crate::text::counted;
 
 pub(super) fn all(run: &Run, ledger: &Ledger, cases: &[Case]) -> Vec<Note> {
-    let mut notes = Notes { run, all: Vec::new() };
+    let mut notes = NoteList { run, all: Vec::new() };
     let is_lost = run.end.won_at().is_none();
     if is_lost {
         notes.unmet_terms();
@@ -30,18 +30,18 @@ pub(super) fn all(run: &Run, ledger: &Ledger, cases: &[Case]) -> Vec<Note> {
 
 /// Where the layout fares otherwise than in this run, which began by `entry` on `runtime`.
 pub(super) fn other_runs(run: &Run, entry: Entry, runtime: Runtime, engines: Engines) -> Vec<Note> {
-    let mut notes = Notes { run, all: Vec::new() };
+    let mut notes = NoteList { run, all: Vec::new() };
     notes.other_engine(entry, runtime);
     notes.other_entry(entry, engines);
     notes.all
 }
 
-struct Notes<'a> {
+struct NoteList<'a> {
     run: &'a Run<'a>,
     all: Vec<Note>,
 }
 
-impl Notes<'_> {
+impl NoteList<'_> {
     fn add(&mut self, code: Topic, cells: &[usize], resource: Option<usize>, message: String) {
         let cell_ids = cells.iter().map(|&cell| self.run.id(cell).into()).collect();
         self.all.push(Note { code, cell_ids, resource: resource.map(|id| self.run.name(id).into()), message });

@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::ledger::{Account, Ledger};
 use super::run::Run;
-use crate::cellular::sim::Standing;
+use crate::cellular::sim::HopStanding;
 
 /// The cells that one resource could reach through slots for it, each with the cell before it on its likeliest way.
-pub(super) struct Reach(FxHashMap<usize, Option<usize>>);
+pub(super) struct Routes(FxHashMap<usize, Option<usize>>);
 
-impl Reach {
-    pub fn of(run: &Run, ledger: &Ledger, resource: usize) -> Reach {
+impl Routes {
+    pub fn of(run: &Run, ledger: &Ledger, resource: usize) -> Routes {
         let mut before = FxHashMap::default();
         let mut queue: BinaryHeap<_> = run.producers[resource].iter().map(|&cell| Reverse((0, cell, None))).collect();
         while let Some(Reverse((so_far, cell, from))) = queue.pop() {
@@ -26,7 +26,7 @@ impl Reach {
                 queue.extend(account.map(|account| Reverse((so_far + difficulty(account), next, Some(cell)))));
             }
         }
-        Reach(before)
+        Routes(before)
     }
 
     pub fn includes(&self, cell: usize) -> bool {
@@ -64,9 +64,9 @@ fn difficulty(account: &Account) -> u64 {
     let ticks = |standing| account.failed(standing) > 0;
     if account.crossed > 0 {
         1
-    } else if ticks(Standing::Offered) || ticks(Standing::BelowFee) {
+    } else if ticks(HopStanding::Offered) || ticks(HopStanding::BelowFee) {
         10
-    } else if ticks(Standing::NoPayment) {
+    } else if ticks(HopStanding::NoPayment) {
         30
     } else {
         50

@@ -11,14 +11,14 @@ use crate::{Error, ErrorKind, Result, limits};
 
 const KEYWORDS: [&str; 4] = ["produces", "needs", "red-myco", "white-myco"];
 
-pub(super) struct Entry<'a> {
+pub(super) struct LegendEntry<'a> {
     pub line: usize,
     pub token: &'a str,
     pub cell: Outline,
 }
 
 pub(super) struct Legend<'a> {
-    entries: Vec<Entry<'a>>,
+    entries: Vec<LegendEntry<'a>>,
     by_token: BTreeMap<&'a str, usize>,
 }
 
@@ -76,11 +76,11 @@ impl<'a> Legend<'a> {
         Ok(legend)
     }
 
-    pub fn entries(&self) -> &[Entry<'a>] {
+    pub fn entries(&self) -> &[LegendEntry<'a>] {
         &self.entries
     }
 
-    pub fn find(&self, token: &str) -> Option<&Entry<'a>> {
+    pub fn find(&self, token: &str) -> Option<&LegendEntry<'a>> {
         self.by_token.get(token).map(|&place| &self.entries[place])
     }
 
@@ -91,7 +91,7 @@ impl<'a> Legend<'a> {
 }
 
 /// Parses one line, or gives the column and cause of its fault. With no id, the cell is named after its token.
-fn entry(row: Row<'_>) -> std::result::Result<Entry<'_>, (usize, String)> {
+fn entry(row: Row<'_>) -> std::result::Result<LegendEntry<'_>, (usize, String)> {
     let malformed = || (1, "expected a line like `A1: cell-a; produces A; needs B,C,D`".to_string());
     let (head, text) = row.text.split_once(':').ok_or_else(malformed)?;
     let token = head.trim_matches(text::is_separator);
@@ -118,7 +118,7 @@ fn entry(row: Row<'_>) -> std::result::Result<Entry<'_>, (usize, String)> {
     if cell.id.is_empty() {
         cell.id = format!("cell-{token}");
     }
-    Ok(Entry { line: row.line, token, cell })
+    Ok(LegendEntry { line: row.line, token, cell })
 }
 
 pub(super) fn line(token: &str, cell: &Outline) -> String {

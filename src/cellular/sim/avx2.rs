@@ -1,11 +1,11 @@
-//! [`Link::best`] for small quantities, on processors with AVX2: all 24 offers of an edge without a branch.
+//! [`TradeLink::best`] for small quantities, on processors with AVX2: all 24 offers of an edge without a branch.
 //!
 //! A vector has a lane for each shared resource of the first cell, then for each of the second. Its keys are those
 //! of [`offer`](super::offer) in 32 bits, with no edge, and with all ones for no offer.
 
 use std::arch::x86_64::*;
 
-use super::offer::{EDGE_SHIFT, Link, PAID_SHIFT, SIDE_SHIFT, SIZE_SHIFT};
+use super::offer::{EDGE_SHIFT, PAID_SHIFT, SIDE_SHIFT, SIZE_SHIFT, TradeLink};
 use super::stock::Stock;
 
 /// The largest swap and the largest capacity that the keys have room for. The game's are 8 and 500.
@@ -14,14 +14,14 @@ pub(super) const LARGEST_CAPACITY: i32 = 510;
 
 const SIZE: i32 = EDGE_SHIFT as i32;
 const ROLE: i32 = SIZE + 6;
-const TILL: i32 = ROLE + 2;
-const FOREIGN: i32 = TILL + 9;
-const HELD: i32 = FOREIGN + 1;
+const TAKER_HOLDS: i32 = ROLE + 2;
+const NOT_PRODUCT: i32 = TAKER_HOLDS + 9;
+const HELD: i32 = NOT_PRODUCT + 1;
 
 /// The best offer as a 64-bit key, with the top bit set if there is none.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn best<const FITS: bool>(link: &Link, stocks: &[Stock], max_swap: i32) -> u64 {
+pub(super) fn best<const FITS: bool>(link: &TradeLink, stocks: &[Stock], max_swap: i32) -> u64 {
     let (first, second) = (&stocks[link.cells[0] as usize], &stocks[link.cells[1] as usize]);
     let [[a, b, c, d], [e, f, g, h]] = link.slots;
     let slots = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(i64::from_le_bytes([a, b, c, d, e, f, g, h])));
@@ -56,12 +56,13 @@ pub(super) fn best<const FITS: bool>(link: &Link, stocks: &[Stock], max_swap: i3
 
     let role = gather(&first.role, &second.role);
     let behind_empty_needs = _mm256_min_epi32(_mm256_or_si256(quantity, _mm256_srli_epi32::<1>(role)), all(1));
-    let till = _mm256_or_si256(
-        _mm256_slli_epi32::<FOREIGN>(_mm256_min_epi32(role, all(1))),
-        _mm256_slli_epi32::<TILL>(_mm256_add_epi32(quantity, behind_empty_needs)),
+    let taker_slot = _mm256_or_si256(
+        _mm256_slli_epi32::<NOT_PRODUCT>(_mm256_min_epi32(role, all(1))),
+        _mm256_slli_epi32::<TAKER_HOLDS>(_mm256_add_epi32(quantity, behind_empty_needs)),
     );
-    let purse = _mm256_or_si256(_mm256_slli_epi32::<ROLE>(role), _mm256_slli_epi32::<{ PAID_SHIFT as i32 }>(places));
-    let pay_rank = _mm256_or_si256(across(till), purse);
+    let payer_slot =
+        _mm256_or_si256(_mm256_slli_epi32::<ROLE>(role), _mm256_slli_epi32::<{ PAID_SHIFT as i32 }>(places));
+    let pay_rank = _mm256_or_si256(across(taker_slot), payer_slot);
     let sides = _mm256_or_si256(halves([0; 4], [1 << SIDE_SHIFT; 4]), places);
     let buy_rank = _mm256_or_si256(_mm256_slli_epi32::<HELD>(quantity), sides);
 

@@ -26,7 +26,7 @@ const BITS: [[i32; MOST_SLOTS]; 16] = {
 
 /// A cell apart from its stocks. Each mask has a bit for each slot.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Body {
+pub(super) struct CellState {
     pub kind: CellKind,
     pub slots: u8,
     pub needs: u8,
@@ -41,14 +41,14 @@ pub(super) struct Body {
     pub strain: u64,
 }
 
-impl Body {
+impl CellState {
     pub fn is_myco(&self) -> bool {
         self.kind != CellKind::Standard
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Source {
+struct SlotSource {
     cell: u32,
     slot: u8,
     quantity: i32,
@@ -63,10 +63,10 @@ pub(super) struct Contact {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Board {
+pub(super) struct RunState {
     pub engine: Engine,
     pub clock: u32,
-    pub bodies: Vec<Body>,
+    pub bodies: Vec<CellState>,
     pub stocks: Vec<Stock>,
     /// For each cell: up, left, right and down.
     pub neighbours: Vec<[u32; 4]>,
@@ -78,7 +78,7 @@ pub(super) struct Board {
     pub traded_at: Vec<u32>,
     pub swaps: u64,
     pub reactions: u64,
-    sources: Vec<Source>,
+    sources: Vec<SlotSource>,
     red_mycos: Vec<usize>,
     /// What each cell's slots hold in the file.
     loaded: Vec<[i32; MOST_SLOTS]>,
@@ -86,9 +86,9 @@ pub(super) struct Board {
     order: Vec<u64>,
 }
 
-impl Board {
-    pub fn new() -> Board {
-        Board {
+impl RunState {
+    pub fn new() -> RunState {
+        RunState {
             engine: Engine::DEFAULT,
             clock: 0,
             bodies: Vec::new(),
@@ -134,12 +134,18 @@ impl Board {
         for supply in &cell.sources {
             if let Some(slot) = slots.iter().position(|slot| slot.resource == supply.resource) {
                 let (cell, interval) = (self.bodies.len() as u32, supply.interval as u32);
-                self.sources.push(Source { cell, slot: slot as u8, quantity: supply.quantity, interval });
+                self.sources.push(SlotSource { cell, slot: slot as u8, quantity: supply.quantity, interval });
             }
         }
         self.loaded.push(stock.quantity);
         self.stocks.push(stock);
-        self.bodies.push(Body { kind: cell.kind, slots: slots.len() as u8, needs, spends, ..Body::default() });
+        self.bodies.push(CellState {
+            kind: cell.kind,
+            slots: slots.len() as u8,
+            needs,
+            spends,
+            ..CellState::default()
+        });
     }
 
     /// Goes back to tick 0, with every myco bare.
@@ -152,7 +158,7 @@ impl Board {
             }
             stock.quantity = if entry == Entry::Loaded { loaded } else { [0; MOST_SLOTS] };
             let held = stock.held();
-            *body = Body { empty: body.needs & !held, fed: held, lit_at: NEVER, strain: 0, ..*body };
+            *body = CellState { empty: body.needs & !held, fed: held, lit_at: NEVER, strain: 0, ..*body };
         }
         self.connect(layout);
     }
@@ -161,7 +167,7 @@ impl Board {
     fn connect(&mut self, layout: &[Tile]) {
         const COLUMN: u64 = 1 << 24;
         const ROW: u64 = 1 << 44;
-        let Board { order, neighbours, edges_of, edges, .. } = self;
+        let RunState { order, neighbours, edges_of, edges, .. } = self;
         order.clear();
         order.extend((0..).zip(layout).map(|(cell, tile)| tile.y as u64 * ROW + tile.x as u64 * COLUMN + cell));
         order.sort_unstable();
@@ -248,11 +254,11 @@ impl Board {
     }
 
     /// What is left of a cell's glow.
-    pub fn glow(&self, body: &Body) -> u32 {
+    pub fn glow(&self, body: &CellState) -> u32 {
         if body.lit_at == NEVER { 0 } else { (self.engine.glow_ttl as u32).saturating_sub(self.clock - body.lit_at) }
     }
 
-    pub fn is_glowing(&self, body: &Body) -> bool {
+    pub fn is_glowing(&self, body: &CellState) -> bool {
         body.kind == CellKind::WhiteMyco || self.glow(body) > 0
     }
 

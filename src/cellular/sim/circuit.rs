@@ -2,7 +2,7 @@
 //!
 //! Glow and recent swaps only lapse at known ticks, so a full check also tells how long its answer must hold.
 
-use super::board::{Board, NEVER};
+use super::board::{NEVER, RunState};
 use crate::cellular::{CellKind, Fixture};
 
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,7 @@ impl Circuit {
         (self.streak, self.won_at, self.alive_until) = (0, None, NEVER);
     }
 
-    pub fn judge(&mut self, board: &Board) {
+    pub fn judge(&mut self, board: &RunState) {
         if board.clock > self.alive_until {
             self.alive_until = self.check(board).unwrap_or(NEVER);
         }
@@ -42,14 +42,14 @@ impl Circuit {
     }
 
     /// Whether the required cells touch in one group, without which no run can win.
-    pub fn could_join(&mut self, board: &Board) -> bool {
+    pub fn could_join(&mut self, board: &RunState) -> bool {
         self.groups.join_since(board, NEVER);
         let group = self.cells.first().map(|&first| self.groups.root(first));
         self.cells.iter().all(|&cell| Some(self.groups.root(cell)) == group)
     }
 
     /// If the circuit is alive, the last tick on which it would still be with no more swaps or reactions.
-    fn check(&mut self, board: &Board) -> Option<u32> {
+    fn check(&mut self, board: &RunState) -> Option<u32> {
         let &first = self.cells.first()?;
         let mut least_glow = u32::MAX;
         for body in self.cells.iter().map(|&cell| &board.bodies[cell]) {
@@ -80,11 +80,11 @@ pub(super) struct Groups {
 
 impl Groups {
     /// Groups the cells afresh, and gives the tick of the oldest swap that it relied on.
-    pub fn join(&mut self, board: &Board) -> u32 {
+    pub fn join(&mut self, board: &RunState) -> u32 {
         self.join_since(board, board.horizon())
     }
 
-    fn join_since(&mut self, board: &Board, horizon: u32) -> u32 {
+    fn join_since(&mut self, board: &RunState, horizon: u32) -> u32 {
         self.parents.clear();
         self.parents.extend(0..board.bodies.len() as u32);
         let mut oldest = u32::MAX;

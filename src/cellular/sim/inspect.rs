@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Sim;
-use super::board::{Body, NEVER};
+use super::board::{CellState, NEVER};
 use super::circuit::Groups;
 use crate::cellular::Slot;
 
@@ -83,7 +83,7 @@ impl Sim {
         }
     }
 
-    fn body(&self, cell: usize) -> Body {
+    fn body(&self, cell: usize) -> CellState {
         self.board.bodies.get(cell).copied().unwrap_or_default()
     }
 
@@ -158,6 +158,6 @@ impl Sim {
     }
 }
 
-fn unfed(body: &Body) -> u8 {
+fn unfed(body: &CellState) -> u8 {
     if body.is_myco() { 0 } else { body.needs & !body.fed }
 }

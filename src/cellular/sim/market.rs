@@ -9,22 +9,22 @@ use std::collections::BinaryHeap;
 
 #[cfg(target_arch = "x86_64")]
 use super::avx2;
-use super::board::{Board, NONE};
-use super::offer::{Deal, EDGE_SHIFT, Key, Link};
+use super::board::{NONE, RunState};
+use super::offer::{Deal, EDGE_SHIFT, Key, TradeLink};
 use super::stock::{RELAY_CAPACITY, Stock};
 use crate::cellular::Fixture;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Market {
-    pub floor: Floor,
-    method: Method,
-    narrow: Queue<u64>,
-    wide: Queue<u128>,
+    pub floor: TradeEdges,
+    method: Ranking,
+    narrow: OfferQueue<u64>,
+    wide: OfferQueue<u128>,
 }
 
 /// The fastest way to rank offers that has room for a fixture's numbers. All three give the same order.
 #[derive(Clone, Copy, Debug, Default)]
-enum Method {
+enum Ranking {
     #[cfg(target_arch = "x86_64")]
     Avx2,
     Narrow,
@@ -34,11 +34,11 @@ enum Method {
 
 /// Where trade can happen, and what has.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Floor {
+pub(super) struct TradeEdges {
     /// This tick's swaps, in settling order.
     pub deals: Vec<Deal>,
     /// One for each edge.
-    pub links: Vec<Link>,
+    pub links: Vec<TradeLink>,
     /// The edges whose cells share two resources or more.
     tradable: Vec<u32>,
     /// Those of them that have not swapped this tick.
@@ -47,7 +47,7 @@ pub(super) struct Floor {
 
 /// A round's offers: each edge's best, and those that stand in for one that was turned down.
 #[derive(Clone, Debug, Default)]
-struct Queue<K: Ord> {
+struct OfferQueue<K: Ord> {
     first: Vec<K>,
     later: BinaryHeap<Reverse<K>>,
 }
@@ -56,13 +56,13 @@ impl Market {
     pub fn bind(&mut self, fixture: &Fixture) {
         let slots = fixture.cells.iter().filter(|cell| !cell.is_myco()).flat_map(|cell| &cell.slots);
         let capacity = slots.map(|slot| slot.capacity).fold(RELAY_CAPACITY, i32::max);
-        self.method = if capacity as u32 <= u64::LARGEST { Method::Narrow } else { Method::Wide };
+        self.method = if capacity as u32 <= u64::LARGEST { Ranking::Narrow } else { Ranking::Wide };
         #[cfg(target_arch = "x86_64")]
         if capacity <= avx2::LARGEST_CAPACITY
             && fixture.engine.max_swap <= avx2::LARGEST_SWAP
             && is_x86_feature_detected!("avx2")
         {
-            self.method = Method::Avx2;
+            self.method = Ranking::Avx2;
         }
     }
 
@@ -73,35 +73,35 @@ impl Market {
     }
 
     /// Runs one round, and says whether it had a swap.
-    pub fn round(&mut self, board: &mut Board) -> bool {
+    pub fn round(&mut self, board: &mut RunState) -> bool {
         let (floor, settled) = (&mut self.floor, board.swaps);
         match self.method {
             #[cfg(target_arch = "x86_64")]
             #[expect(unsafe_code, reason = "the vector code halves the time of a tick")]
             // SAFETY: `bind` chooses this method only on a processor that has AVX2.
-            Method::Avx2 => unsafe { self.narrow.round_avx2(floor, board) },
-            Method::Narrow => self.narrow.round_portable(floor, board),
-            Method::Wide => self.wide.round_portable(floor, board),
+            Ranking::Avx2 => unsafe { self.narrow.round_avx2(floor, board) },
+            Ranking::Narrow => self.narrow.round_portable(floor, board),
+            Ranking::Wide => self.wide.round_portable(floor, board),
         }
         board.swaps > settled
     }
 }
 
-impl Floor {
-    pub fn start(&mut self, board: &Board) {
+impl TradeEdges {
+    pub fn start(&mut self, board: &RunState) {
         self.deals.clear();
         self.links.clear();
-        self.links.extend(board.edges.iter().map(|edge| Link::new(board, edge.cells)));
+        self.links.extend(board.edges.iter().map(|edge| TradeLink::new(board, edge.cells)));
         self.list_tradable();
     }
 
     /// Follows a change in these cells' slots.
-    pub fn relink(&mut self, board: &Board, cells: &[usize]) {
+    pub fn relink(&mut self, board: &RunState, cells: &[usize]) {
         if cells.is_empty() {
             return;
         }
         for edge in cells.iter().flat_map(|&cell| board.edges_of[cell]).filter(|&edge| edge != NONE) {
-            self.links[edge as usize] = Link::new(board, board.edges[edge as usize].cells);
+            self.links[edge as usize] = TradeLink::new(board, board.edges[edge as usize].cells);
         }
         self.list_tradable();
     }
@@ -114,7 +114,7 @@ impl Floor {
 
     /// Settles the deals from the `first` on, and closes their edges.
     #[inline]
-    fn settle(&mut self, board: &mut Board, first: usize) {
+    fn settle(&mut self, board: &mut RunState, first: usize) {
         let (clock, deals) = (board.clock, &self.deals[first..]);
         let (stocks, edges, traded_at) = (&mut board.stocks[..], &mut board.edges[..], &mut board.traded_at[..]);
         for deal in deals {
@@ -145,21 +145,21 @@ fn retain<T: Copy>(items: &mut Vec<T>, keep: impl Fn(T) -> bool) {
 }
 
 #[cfg(target_arch = "x86_64")]
-impl Queue<u64> {
+impl OfferQueue<u64> {
     #[target_feature(enable = "avx2")]
-    fn round_avx2(&mut self, floor: &mut Floor, board: &mut Board) {
+    fn round_avx2(&mut self, floor: &mut TradeEdges, board: &mut RunState) {
         let max_swap = board.engine.max_swap;
-        let best = |link: &Link, stocks: &[Stock]| avx2::best::<false>(link, stocks, max_swap);
-        let best_left = |link: &Link, stocks: &[Stock]| avx2::best::<true>(link, stocks, max_swap);
+        let best = |link: &TradeLink, stocks: &[Stock]| avx2::best::<false>(link, stocks, max_swap);
+        let best_left = |link: &TradeLink, stocks: &[Stock]| avx2::best::<true>(link, stocks, max_swap);
         self.round(floor, board, avx2::LARGEST_SWAP as u32, best, best_left);
     }
 }
 
-impl<K: Key> Queue<K> {
-    fn round_portable(&mut self, floor: &mut Floor, board: &mut Board) {
+impl<K: Key> OfferQueue<K> {
+    fn round_portable(&mut self, floor: &mut TradeEdges, board: &mut RunState) {
         let max_swap = board.engine.max_swap;
-        let best = |link: &Link, stocks: &[Stock]| link.best::<K, false>(stocks, max_swap);
-        let best_left = |link: &Link, stocks: &[Stock]| link.best::<K, true>(stocks, max_swap);
+        let best = |link: &TradeLink, stocks: &[Stock]| link.best::<K, false>(stocks, max_swap);
+        let best_left = |link: &TradeLink, stocks: &[Stock]| link.best::<K, true>(stocks, max_swap);
         self.round(floor, board, K::LARGEST, best, best_left);
     }
 
@@ -167,11 +167,11 @@ impl<K: Key> Queue<K> {
     #[inline(always)]
     fn round(
         &mut self,
-        floor: &mut Floor,
-        board: &mut Board,
+        floor: &mut TradeEdges,
+        board: &mut RunState,
         largest: u32,
-        best: impl Fn(&Link, &[Stock]) -> K,
-        best_left: impl Fn(&Link, &[Stock]) -> K,
+        best: impl Fn(&TradeLink, &[Stock]) -> K,
+        best_left: impl Fn(&TradeLink, &[Stock]) -> K,
     ) {
         let (links, stocks, settled) = (&floor.links[..], &mut board.stocks[..], floor.deals.len());
         self.first.resize(floor.open.len() + 1, K::NONE);

@@ -19,9 +19,9 @@ mod watch;
 pub use inspect::{Edge, Swap, Totals};
 pub use runtime::{Engines, Runtime};
 pub use trace::Trace;
-pub(crate) use watch::{Hop, Standing};
+pub(crate) use watch::{Hop, HopStanding};
 
-use self::board::Board;
+use self::board::RunState;
 use self::circuit::Circuit;
 use self::market::Market;
 use self::myco::{Mycos, Picking};
@@ -49,7 +49,7 @@ impl Entry {
 /// One run of a level. Cells and resources are named by their places in the fixture's lists.
 #[derive(Clone, Debug)]
 pub struct Sim {
-    board: Board,
+    board: RunState,
     market: Market,
     mycos: Mycos,
     circuit: Circuit,
@@ -87,7 +87,7 @@ impl Sim {
     /// A simulator for this fixture. [`Sim::start`] must come next.
     pub(crate) fn bound(fixture: &Fixture) -> Sim {
         let mut sim = Sim {
-            board: Board::new(),
+            board: RunState::new(),
             market: Market::default(),
             mycos: Mycos::default(),
             circuit: Circuit::default(),

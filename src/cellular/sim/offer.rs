@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable;
 use std::ops::{BitOr, Shl, Shr};
 
-use super::board::Board;
+use super::board::RunState;
 use super::stock::Stock;
 use crate::cellular::fixture::MOST_SLOTS;
 use crate::cellular::{CellKind, Role};
@@ -26,9 +26,9 @@ pub(super) trait Key:
     const NONE: Self;
     const LARGEST: u32 = (1 << Self::BITS) - 1;
     const ROLE_SHIFT: u32 = SIZE_SHIFT + Self::BITS;
-    const TILL_SHIFT: u32 = Self::ROLE_SHIFT + 2;
-    const FOREIGN_SHIFT: u32 = Self::TILL_SHIFT + Self::BITS + 1;
-    const HELD_SHIFT: u32 = Self::FOREIGN_SHIFT + 1;
+    const TAKER_HOLDS_SHIFT: u32 = Self::ROLE_SHIFT + 2;
+    const NOT_PRODUCT_SHIFT: u32 = Self::TAKER_HOLDS_SHIFT + Self::BITS + 1;
+    const HELD_SHIFT: u32 = Self::NOT_PRODUCT_SHIFT + 1;
 
     fn low(self) -> u32;
 }
@@ -53,7 +53,7 @@ impl Key for u128 {
 
 /// What the two cells of an edge could trade. A side is 0 for the first cell in reading order, and 1 for the other.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
+pub(super) struct TradeLink {
     pub cells: [u32; 2],
     /// For each side, its slots for the resources that both have, in id order.
     pub slots: [[u8; MOST_SLOTS]; 2],
@@ -61,8 +61,8 @@ pub(super) struct Link {
     pub fees: [u8; 2],
 }
 
-impl Link {
-    pub fn new(board: &Board, cells: [u32; 2]) -> Link {
+impl TradeLink {
+    pub fn new(board: &RunState, cells: [u32; 2]) -> TradeLink {
         let fees = cells.map(|cell| u8::from(board.bodies[cell as usize].kind == CellKind::RedMyco));
         let second = &board.stocks[cells[1] as usize];
         let mut pairs = [u32::MAX; MOST_SLOTS];
@@ -74,7 +74,7 @@ impl Link {
             (pairs[a], pairs[b]) = (pairs[a].min(pairs[b]), pairs[a].max(pairs[b]));
         }
         let slots = [pairs.map(|pair| (pair >> 2) as u8 % 4), pairs.map(|pair| pair as u8 % 4)];
-        Link { cells, slots, shared: pairs.iter().filter(|&&pair| pair != u32::MAX).count() as u8, fees }
+        TradeLink { cells, slots, shared: pairs.iter().filter(|&&pair| pair != u32::MAX).count() as u8, fees }
     }
 
     #[inline]
@@ -107,26 +107,27 @@ impl Link {
             let inverted = K::from(K::LARGEST.wrapping_sub(limit as u32)) << SIZE_SHIFT;
             select_unpredictable(limit >= self.least().into(), inverted, K::NONE)
         };
-        let mut payments = [Half { rank: K::NONE, size: K::NONE, fit: K::NONE }; N];
+        let mut payments = [Crossing { rank: K::NONE, size: K::NONE, fit: K::NONE }; N];
         for (at, payment) in payments.iter_mut().enumerate() {
-            let (purse, till) = (self.slot(side, at), self.slot(1 - side, at));
-            let fullness = (2 * seller.quantity[till] as u32).max(u32::from(seller.role[till] > Role::Need as i32));
-            *payment = Half {
-                rank: K::from(u32::from(seller.role[till] != Role::SourceOutput as i32)) << K::FOREIGN_SHIFT
-                    | K::from(fullness) << K::TILL_SHIFT
-                    | K::from(buyer.role[purse] as u32) << K::ROLE_SHIFT
+            let (payer_slot, taker_slot) = (self.slot(side, at), self.slot(1 - side, at));
+            let fullness =
+                (2 * seller.quantity[taker_slot] as u32).max(u32::from(seller.role[taker_slot] > Role::Need as i32));
+            *payment = Crossing {
+                rank: K::from(u32::from(seller.role[taker_slot] != Role::SourceOutput as i32)) << K::NOT_PRODUCT_SHIFT
+                    | K::from(fullness) << K::TAKER_HOLDS_SHIFT
+                    | K::from(buyer.role[payer_slot] as u32) << K::ROLE_SHIFT
                     | K::from((at as u32) << PAID_SHIFT),
-                size: size(buyer.spare::<false>(purse), seller.room::<false>(till) + buyer_fee),
-                fit: size(buyer.spare::<true>(purse), seller.room::<true>(till) + buyer_fee),
+                size: size(buyer.spare::<false>(payer_slot), seller.room::<false>(taker_slot) + buyer_fee),
+                fit: size(buyer.spare::<true>(payer_slot), seller.room::<true>(taker_slot) + buyer_fee),
             };
         }
         let mut best = K::NONE;
         for at in 0..N {
-            let (need, shelf) = (self.slot(side, at), self.slot(1 - side, at));
-            let bought = Half {
+            let (need, seller_slot) = (self.slot(side, at), self.slot(1 - side, at));
+            let bought = Crossing {
                 rank: K::from(buyer.quantity[need] as u32) << K::HELD_SHIFT | K::from((side << SIDE_SHIFT | at) as u32),
-                size: size(seller.spare::<false>(shelf), buyer.want::<false>(need) + seller_fee),
-                fit: size(seller.spare::<true>(shelf), buyer.want::<true>(need) + seller_fee),
+                size: size(seller.spare::<false>(seller_slot), buyer.want::<false>(need) + seller_fee),
+                fit: size(seller.spare::<true>(seller_slot), buyer.want::<true>(need) + seller_fee),
             };
             for other in 1..N {
                 let paid = payments[(at + other) % N];
@@ -141,7 +142,7 @@ impl Link {
 
 /// One resource crossing an edge, in a key's terms.
 #[derive(Clone, Copy)]
-struct Half<K> {
+struct Crossing<K> {
     rank: K,
     /// The most that could cross at the start of the round, and the most that still can. Both are inverted.
     size: K,
@@ -154,12 +155,12 @@ pub(super) struct Deal {
     pub edge: u32,
     pub gross: i32,
     /// The buyer's part, then the seller's.
-    pub parts: [Part; 2],
+    pub parts: [DealSide; 2],
 }
 
 /// One cell's part in a deal.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Part {
+pub(super) struct DealSide {
     pub cell: u32,
     gives: u8,
     gets: u8,
@@ -167,7 +168,7 @@ pub(super) struct Part {
     fee: u8,
 }
 
-impl Part {
+impl DealSide {
     /// The slot that it pays from.
     #[inline]
     pub fn gives(self) -> usize {
@@ -189,12 +190,12 @@ impl Part {
 impl Deal {
     /// `largest` is what the key's size was subtracted from, and all ones.
     #[inline]
-    pub fn unpack<K: Key>(key: K, largest: u32, links: &[Link]) -> Deal {
+    pub fn unpack<K: Key>(key: K, largest: u32, links: &[TradeLink]) -> Deal {
         let low = key.low() as usize;
         let (bought, paid, buyer) = (low % 4, (low >> PAID_SHIFT) % 4, (low >> SIDE_SHIFT) % 2);
         let edge = (low % (1 << SIZE_SHIFT)) >> EDGE_SHIFT;
         let link = &links[edge];
-        let part = |side: usize, gives: usize, gets: usize| Part {
+        let part = |side: usize, gives: usize, gets: usize| DealSide {
             cell: link.cells[side],
             gives: link.slots[side][gives],
             gets: link.slots[side][gets],

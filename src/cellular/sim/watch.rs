@@ -1,11 +1,11 @@
 //! Looking into a tick between its swap rounds, to learn why a resource does not move.
 
 use super::Sim;
-use super::offer::Link;
+use super::offer::TradeLink;
 
 /// How near one resource is to crossing an edge one way, as a round begins. Later ones are nearer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Standing {
+pub(crate) enum HopStanding {
     /// The giver has none to spare.
     NoSpare,
     /// The taker is not buying it, and no offer pays with it.
@@ -28,7 +28,7 @@ pub(crate) struct Hop {
 
 impl Sim {
     /// Runs one tick. Before each round it reports on every hop of a `watched` resource whose edge is still unused.
-    pub(crate) fn tick_watched(&mut self, watched: &[bool], mut report: impl FnMut(Hop, Standing)) {
+    pub(crate) fn tick_watched(&mut self, watched: &[bool], mut report: impl FnMut(Hop, HopStanding)) {
         self.tick_with(|sim| {
             let unused = sim.board.edges.iter().map(|edge| edge.last_swap != sim.board.clock);
             for (link, _) in sim.market.floor.links.iter().zip(unused).filter(|&(_, unused)| unused) {
@@ -44,7 +44,7 @@ impl Sim {
     }
 
     /// The standing of the edge's shared resource `at`, going from `side` to the other.
-    fn standing(&self, link: &Link, side: usize, at: usize) -> Standing {
+    fn standing(&self, link: &TradeLink, side: usize, at: usize) -> HopStanding {
         // The most that could cross from a side, as a purchase and as a payment; 0 if none could.
         let limits = |side: usize, at: usize| {
             let [from, to] = [side, 1 - side].map(|side| &self.board.stocks[link.cells[side] as usize]);
@@ -56,11 +56,11 @@ impl Sim {
         let (spare, bought, paid) = limits(side, at);
         let returns = (0..link.shared.into()).filter(|&other| other != at).map(|other| limits(1 - side, other));
         match returns.map(|(_, buys, pays)| bought.min(pays).max(paid.min(buys))).max().unwrap_or(0) {
-            gross if gross >= link.least().into() => Standing::Offered,
-            1.. => Standing::BelowFee,
-            _ if bought > 0 => Standing::NoPayment,
-            _ if spare > 0 => Standing::NotWanted,
-            _ => Standing::NoSpare,
+            gross if gross >= link.least().into() => HopStanding::Offered,
+            1.. => HopStanding::BelowFee,
+            _ if bought > 0 => HopStanding::NoPayment,
+            _ if spare > 0 => HopStanding::NotWanted,
+            _ => HopStanding::NoSpare,
         }
     }
 }

@@ -11,10 +11,10 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::Puzzle;
-use super::board::{Board, Step};
-use super::estimate::Reach;
+use super::board::{Arrangement, LayoutStep};
+use super::estimate::ReachEstimate;
 use super::referee::{Check, Referee};
-use super::sketch::{self, Point};
+use super::sketch::{self, SketchPoint};
 use super::steps;
 use super::wiring::Wiring;
 use crate::grid::Tile;
@@ -51,10 +51,33 @@ const PLAYING: f64 = 0.4;
 /// Moves between looks at the temperature and the budget.
 const ROUND: u64 = 32;
 
+/// The ways in which attempts differ. No one way suits every level, so they take turns.
+#[derive(Clone, Copy)]
+pub(super) struct Tactics {
+    /// Build at a random place on the board, where the rocks may lie better than at its middle.
+    random_site: bool,
+    /// Melt the gaps of a layout that was given, which otherwise gets only the gentler stages.
+    patches_origin: bool,
+    /// Run a layout to the end though it seems to have stalled, since a few win late.
+    is_patient: bool,
+    /// The wiring's temperature in the last stage. Some levels have their sound solutions far from the best wiring.
+    warmth: f64,
+}
+
+impl Tactics {
+    pub fn of_attempt(index: u64) -> Tactics {
+        Tactics {
+            random_site: index % 3 == 2,
+            patches_origin: index % 4 == 2,
+            is_patient: index % 4 == 3,
+            warmth: WARM * [1.0, 1.5, 2.0][(index % 3) as usize],
+        }
+    }
+}
+
 /// What an attempt is to do.
-pub(super) struct Plan<'a> {
-    /// Its number in the search, which varies the method.
-    pub index: u64,
+pub(super) struct AttemptPlan<'a> {
+    pub tactics: Tactics,
     /// The work of the first stage. The others get shares of it.
     pub length: u64,
     /// The most work in all.
@@ -74,11 +97,20 @@ pub(super) struct Ending {
     pub passed_all: bool,
 }
 
+/// The nearest that the last stage has come to passing every check.
+struct Nearest {
+    /// How many checks it passes before the first that it fails.
+    checks_passed: usize,
+    /// By how much it fails that one.
+    fault: u32,
+    ending: Ending,
+}
+
 /// One worker's buffers. Nothing in them outlasts an attempt.
 pub(super) struct Annealer<'a> {
     puzzle: &'a Puzzle<'a>,
     wiring: Wiring<'a>,
-    reach: Reach,
+    reach: ReachEstimate,
     pub referee: Referee<'a>,
     own_work: u64,
     /// The work at which the present attempt must end.
@@ -91,7 +123,7 @@ impl<'a> Annealer<'a> {
     pub fn new(puzzle: &'a Puzzle<'a>) -> Annealer<'a> {
         Annealer {
             puzzle,
-            wiring: Wiring::new(&puzzle.nets, Board::new(puzzle.level)),
+            wiring: Wiring::new(&puzzle.nets, Arrangement::new(puzzle.level)),
             reach: puzzle.reach.clone(),
             referee: Referee::new(puzzle.level, puzzle.ticks, puzzle.engines),
             own_work: 0,
@@ -105,17 +137,17 @@ impl<'a> Annealer<'a> {
         self.own_work + self.referee.work
     }
 
-    pub fn attempt(&mut self, plan: &Plan, stream: &mut Stream) -> Ending {
+    pub fn attempt(&mut self, plan: &AttemptPlan, stream: &mut Stream) -> Ending {
         self.end = self.work().saturating_add(plan.limit);
         self.known.clear();
         self.referee.culprits.clear();
-        self.referee.is_patient = plan.index % 4 == 3;
+        self.referee.is_patient = plan.tactics.is_patient;
         match plan.origin {
             Some(origin) => self.wiring.arrange(origin),
             None => self.wire(plan, stream),
         }
         // A myco can bridge a gap, which priming finds at once. And a hint deserves a gentle try before it is melted.
-        if self.puzzle.mycos.is_empty() && (plan.origin.is_none() || plan.index % 4 == 2) {
+        if self.puzzle.mycos.is_empty() && (plan.origin.is_none() || plan.tactics.patches_origin) {
             self.patch(plan, stream);
             if self.wiring.broken().count() > 1 {
                 return self.ending(false);
@@ -128,8 +160,8 @@ impl<'a> Annealer<'a> {
         Ending { layout: self.wiring.board().layout().to_vec(), passed_all }
     }
 
-    fn wire(&mut self, plan: &Plan, stream: &mut Stream) {
-        let mut site = sketch::site(self.puzzle.level, self.wiring.board(), plan.index % 3 == 2, stream);
+    fn wire(&mut self, plan: &AttemptPlan, stream: &mut Stream) {
+        let mut site = sketch::site(self.puzzle.level, self.wiring.board(), plan.tactics.random_site, stream);
         let sketch = self.puzzle.sketch().filter(|sketch| sketch.work() <= plan.length);
         let anchors = sketch.map(|sketch| sketch.draw(&site, stream)).unwrap_or_default();
         self.own_work += site.len() as u64 + sketch.map_or(0, |sketch| sketch.work());
@@ -142,7 +174,7 @@ impl<'a> Annealer<'a> {
 
     /// Melts the cells around one gap after another, and keeps the result unless it is much worse. What is right
     /// elsewhere stays, so the gaps need not all close in the same run.
-    fn patch(&mut self, plan: &Plan, stream: &mut Stream) {
+    fn patch(&mut self, plan: &AttemptPlan, stream: &mut Stream) {
         let share = PATCH_PATIENCE * plan.length;
         let mut end = self.end.min(self.work() + share);
         while self.work() < end && !(plan.is_moot)() {
@@ -169,10 +201,10 @@ impl<'a> Annealer<'a> {
     fn cool(
         &mut self,
         cells: &[usize],
-        anchors: &[Option<Point>],
+        anchors: &[Option<SketchPoint>],
         hot: f64,
         length: u64,
-        plan: &Plan,
+        plan: &AttemptPlan,
         stream: &mut Stream,
     ) {
         let move_work = self.puzzle.nets.work();
@@ -188,7 +220,7 @@ impl<'a> Annealer<'a> {
                 self.own_work += move_work;
                 let cell = cells[stream.below(cells.len())];
                 let Some(step) = steps::for_cell(self.puzzle, self.wiring.board(), cell, stream) else { continue };
-                let strain = |board: &Board| if tie > 0.0 { tie * strain(board, &step, anchors) } else { 0.0 };
+                let strain = |board: &Arrangement| if tie > 0.0 { tie * strain(board, &step, anchors) } else { 0.0 };
                 let before = strain(self.wiring.board());
                 let rise = f64::from(self.wiring.attempt(&step)) + strain(self.wiring.board()) - before;
                 self.settle(&step, rise <= 0.0 || rise <= allowance(temperature, stream));
@@ -196,12 +228,12 @@ impl<'a> Annealer<'a> {
         }
     }
 
-    fn settle(&mut self, step: &Step, keep: bool) {
+    fn settle(&mut self, step: &LayoutStep, keep: bool) {
         if keep { self.wiring.keep() } else { self.wiring.undo(step) }
     }
 
     /// Takes a step near the culprits if the wiring can bear it, and leaves it on trial.
-    fn venture(&mut self, culprits: &[usize], temperature: f64, stream: &mut Stream) -> Option<Step> {
+    fn venture(&mut self, culprits: &[usize], temperature: f64, stream: &mut Stream) -> Option<LayoutStep> {
         self.own_work += self.puzzle.nets.work();
         let step = steps::around(self.puzzle, self.wiring.board(), culprits, stream)?;
         let rise = self.wiring.attempt(&step);
@@ -218,12 +250,13 @@ impl<'a> Annealer<'a> {
     }
 
     /// Whether it came to a layout that the estimate passes. If not, it stands at the closest that it saw.
-    fn prime(&mut self, plan: &Plan, stream: &mut Stream) -> bool {
+    fn prime(&mut self, plan: &AttemptPlan, stream: &mut Stream) -> bool {
         let end = self.end.min(self.work() + plan.length / 2);
-        let starving = |reach: &Reach| (0..reach.traders.len()).filter(|&cell| reach.lacking(cell) != 0).collect();
+        let starving =
+            |reach: &ReachEstimate| (0..reach.traders.len()).filter(|&cell| reach.lacking(cell) != 0).collect();
         let mut shortfall = self.shortfall();
         let mut culprits: Vec<usize> = starving(&self.reach);
-        let mut best = (shortfall, self.ending(false));
+        let (mut least, mut closest) = (shortfall, self.ending(false));
         while shortfall > 0 && self.work() < end && !(plan.is_moot)() {
             let Some(step) = self.venture(&culprits, WARM, stream) else { continue };
             let after = self.shortfall();
@@ -232,36 +265,34 @@ impl<'a> Annealer<'a> {
             if keep {
                 (shortfall, culprits) = (after, starving(&self.reach));
             }
-            if shortfall < best.0 {
-                best = (shortfall, self.ending(false));
+            if shortfall < least {
+                (least, closest) = (shortfall, self.ending(false));
             }
         }
-        self.wiring.arrange(&best.1.layout);
+        self.wiring.arrange(&closest.layout);
         shortfall == 0
     }
 
     /// Only checks that have failed before are run at each step; the rest wait until those pass.
-    fn play(&mut self, plan: &Plan, stream: &mut Stream) -> Ending {
+    fn play(&mut self, plan: &AttemptPlan, stream: &mut Stream) -> Ending {
         let share = 2 * plan.length;
-        // Some levels have their sound solutions far from the best wiring.
-        let warmth = WARM * (1.0 + (plan.index % 3) as f64 / 2.0);
         let (mut end, last) = (self.work() + share, self.end.min(self.work() + 4 * share));
         let (mut watched, mut fault, mut culprits) = (Vec::new(), 0, Vec::new());
-        let mut best = (0, u32::MAX, self.ending(false));
+        let mut nearest = Nearest { checks_passed: 0, fault: u32::MAX, ending: self.ending(false) };
         loop {
             if fault == 0 {
                 let Some((passed, by)) = self.first_failure(plan.checks, &watched) else { return self.ending(true) };
                 watched.insert(0, plan.checks[passed]);
                 (fault, end) = (by, last.min(self.work() + share));
                 culprits.clone_from(&self.referee.culprits);
-                if passed >= best.0 {
-                    best = (passed, fault, self.ending(false));
+                if passed >= nearest.checks_passed {
+                    nearest = Nearest { checks_passed: passed, fault, ending: self.ending(false) };
                 }
             }
             if self.work() >= end || (plan.is_moot)() {
-                return best.2;
+                return nearest.ending;
             }
-            let Some(step) = self.venture(&culprits, warmth, stream) else {
+            let Some(step) = self.venture(&culprits, plan.tactics.warmth, stream) else {
                 continue;
             };
             let bearable = fault + allowance(PLAYING, stream) as u32;
@@ -270,8 +301,9 @@ impl<'a> Annealer<'a> {
             if let Some(after) = after {
                 fault = after;
                 culprits.clone_from(&self.referee.culprits);
-                if best.0 == 0 && fault < best.1 {
-                    best = (0, fault, self.ending(false));
+                // Until some layout wins, the least fault is all there is to go by.
+                if nearest.checks_passed == 0 && fault < nearest.fault {
+                    nearest = Nearest { checks_passed: 0, fault, ending: self.ending(false) };
                 }
             }
         }
@@ -312,7 +344,7 @@ fn allowance(temperature: f64, stream: &mut Stream) -> f64 {
 }
 
 /// How far the cells on a step's tiles are from their points in the sketch.
-fn strain(board: &Board, step: &Step, anchors: &[Option<Point>]) -> f64 {
+fn strain(board: &Arrangement, step: &LayoutStep, anchors: &[Option<SketchPoint>]) -> f64 {
     let tiles = step.first().map(|&(from, _)| from).into_iter().chain(step.iter().map(|&(_, to)| to));
     let squares = tiles.filter_map(|tile| {
         Some(sketch::squared_distance(anchors[board.cell_at(tile)?]?, [tile.x as f32, tile.y as f32]))

@@ -12,20 +12,20 @@ const EMPTY: u32 = u32::MAX - 1;
 pub(super) const LONGEST_STEP: usize = 6;
 
 /// Pairs of open tiles whose contents change places, one pair after another.
-pub(super) type Step = ArrayVec<(Tile, Tile), LONGEST_STEP>;
+pub(super) type LayoutStep = ArrayVec<(Tile, Tile), LONGEST_STEP>;
 
 /// The cells of a level on its board.
-pub(super) struct Board {
+pub(super) struct Arrangement {
     tiles: Grid<u32>,
     layout: Vec<Tile>,
 }
 
-impl Board {
+impl Arrangement {
     /// The level as it stands.
-    pub fn new(level: &Fixture) -> Board {
+    pub fn new(level: &Fixture) -> Arrangement {
         let mut tiles = Grid::new(level.width, level.height, EMPTY);
         level.rocks.iter().for_each(|&rock| tiles[rock] = ROCK);
-        let mut board = Board { tiles, layout: Vec::new() };
+        let mut board = Arrangement { tiles, layout: Vec::new() };
         board.arrange(&level.layout());
         board
     }

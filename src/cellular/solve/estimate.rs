@@ -6,51 +6,51 @@
 
 use arrayvec::ArrayVec;
 
-use super::board::Board;
+use super::board::Arrangement;
 use crate::cellular::{Cell, Fixture, Role};
 use crate::grid::Direction;
 
 /// A set of one cell's slots, a bit for each.
-pub(super) type Slots = u8;
+pub(super) type SlotMask = u8;
 
-const ALL_SLOTS: Slots = 0b1111;
+const ALL_SLOTS: SlotMask = 0b1111;
 
 /// What trade sees of a cell. A myco has no slots here, since it picks its own.
 #[derive(Clone, Debug)]
-pub(super) struct Trader {
+pub(super) struct TradingCell {
     /// The resource of each slot.
     pub resources: ArrayVec<u32, 4>,
     /// The slots that a source fills.
-    pub makes: Slots,
+    pub makes: SlotMask,
     /// The slots that it buys for.
-    pub buys: Slots,
+    pub buys: SlotMask,
     /// The slots that must be filled for the level to be won.
-    pub vital: Slots,
+    pub vital: SlotMask,
     pub is_myco: bool,
     pub is_required: bool,
 }
 
-impl Trader {
-    pub fn all(level: &Fixture) -> Vec<Trader> {
+impl TradingCell {
+    pub fn all(level: &Fixture) -> Vec<TradingCell> {
         let mut required = vec![false; level.cells.len()];
         level.required_cells.iter().for_each(|&cell| required[cell] = true);
-        level.cells.iter().zip(required).map(|(cell, is_required)| Trader::new(cell, is_required)).collect()
+        level.cells.iter().zip(required).map(|(cell, is_required)| TradingCell::new(cell, is_required)).collect()
     }
 
-    fn new(cell: &Cell, is_required: bool) -> Trader {
+    fn new(cell: &Cell, is_required: bool) -> TradingCell {
         let is_myco = cell.is_myco();
-        let mut trader = Trader { resources: ArrayVec::new(), makes: 0, buys: 0, vital: 0, is_myco, is_required };
+        let mut trader = TradingCell { resources: ArrayVec::new(), makes: 0, buys: 0, vital: 0, is_myco, is_required };
         for (index, slot) in cell.slots.iter().enumerate().filter(|_| !is_myco) {
             trader.resources.push(slot.resource as u32);
-            trader.makes |= Slots::from(cell.sources.iter().any(|source| source.resource == slot.resource)) << index;
-            trader.buys |= Slots::from(slot.role == Role::Need) << index;
-            trader.vital |= Slots::from(is_required && slot.role != Role::AcceptOnly) << index;
+            trader.makes |= SlotMask::from(cell.sources.iter().any(|source| source.resource == slot.resource)) << index;
+            trader.buys |= SlotMask::from(slot.role == Role::Need) << index;
+            trader.vital |= SlotMask::from(is_required && slot.role != Role::AcceptOnly) << index;
         }
         trader
     }
 
     /// The resources of some of its slots.
-    pub fn resources_of(&self, slots: Slots) -> impl Iterator<Item = usize> + '_ {
+    pub fn resources_of(&self, slots: SlotMask) -> impl Iterator<Item = usize> + '_ {
         let chosen = self.resources.iter().enumerate().filter(move |(slot, _)| slots >> slot & 1 != 0);
         chosen.map(|(_, &resource)| resource as usize)
     }
@@ -58,19 +58,19 @@ impl Trader {
 
 /// The slots that two cells have in common, as tables that turn any set of one's slots into the other's.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Link {
+pub(super) struct SharedSlots {
     inward: u64,
     outward: u64,
 }
 
-impl Link {
+impl SharedSlots {
     /// `None` if the two could never swap: that takes two common resources, and a buyer for one.
     #[inline]
-    pub fn between(own: &Trader, other: &Trader) -> Option<Link> {
+    pub fn between(own: &TradingCell, other: &TradingCell) -> Option<SharedSlots> {
         /// For each slot, a 1 in the table entries of the sets that hold it.
         const SETS_WITH: [u64; 4] =
             [0x1010_1010_1010_1010, 0x1100_1100_1100_1100, 0x1111_0000_1111_0000, 0x1111_1111_0000_0000];
-        let mut link = Link::default();
+        let mut link = SharedSlots::default();
         for (i, mine) in own.resources.iter().enumerate() {
             for (j, theirs) in other.resources.iter().enumerate() {
                 link.inward |= u64::from(mine == theirs) * (SETS_WITH[j] << i);
@@ -81,18 +81,18 @@ impl Link {
         (has_two(common) && (own.buys & common) | link.as_own(other.buys) != 0).then_some(link)
     }
 
-    fn reversed(self) -> Link {
-        Link { inward: self.outward, outward: self.inward }
+    fn reversed(self) -> SharedSlots {
+        SharedSlots { inward: self.outward, outward: self.inward }
     }
 
     #[inline]
-    fn as_own(self, theirs: Slots) -> Slots {
-        (self.inward >> (4 * theirs)) as Slots & ALL_SLOTS
+    fn as_own(self, theirs: SlotMask) -> SlotMask {
+        (self.inward >> (4 * theirs)) as SlotMask & ALL_SLOTS
     }
 
     /// What the two pool when they hold these, in the slots of each; `None` while they cannot swap.
     #[inline]
-    pub fn pool(self, own: Slots, other: Slots) -> Option<(Slots, Slots)> {
+    pub fn pool(self, own: SlotMask, other: SlotMask) -> Option<(SlotMask, SlotMask)> {
         let (offered, taken) = (own & self.as_own(ALL_SLOTS), self.as_own(other));
         let pooled = offered | taken;
         (offered != 0 && taken != 0 && has_two(pooled)).then(|| (pooled, self.reversed().as_own(pooled)))
@@ -100,29 +100,29 @@ impl Link {
 }
 
 #[inline]
-fn has_two(slots: Slots) -> bool {
+fn has_two(slots: SlotMask) -> bool {
     slots & slots.wrapping_sub(1) != 0
 }
 
 /// The estimate, with its buffers.
 #[derive(Clone)]
-pub(super) struct Reach {
-    pub traders: Vec<Trader>,
+pub(super) struct ReachEstimate {
+    pub traders: Vec<TradingCell>,
     /// The required resources; none if there is a myco, which could be the other party to any swap.
     to_trade: Vec<usize>,
-    links: Vec<ArrayVec<(u32, Link), 4>>,
-    held: Vec<Slots>,
+    links: Vec<ArrayVec<(u32, SharedSlots), 4>>,
+    held: Vec<SlotMask>,
     traded: Vec<bool>,
     grouped: Vec<bool>,
     stack: Vec<usize>,
 }
 
-impl Reach {
-    pub fn new(level: &Fixture) -> Reach {
+impl ReachEstimate {
+    pub fn new(level: &Fixture) -> ReachEstimate {
         let cells = level.cells.len();
         let has_mycos = level.cells.iter().any(Cell::is_myco);
-        Reach {
-            traders: Trader::all(level),
+        ReachEstimate {
+            traders: TradingCell::all(level),
             to_trade: if has_mycos { Vec::new() } else { level.required_resources.clone() },
             links: vec![ArrayVec::new(); cells],
             held: vec![0; cells],
@@ -139,7 +139,7 @@ impl Reach {
 
     /// The vital slots that nothing reaches, the required resources that cannot change hands, and the groups of
     /// required cells beyond the first. A layout can win only if this is 0.
-    pub fn shortfall(&mut self, board: &Board) -> u32 {
+    pub fn shortfall(&mut self, board: &Arrangement) -> u32 {
         self.link(board);
         self.spread();
         let starved: u32 = (0..self.traders.len()).map(|cell| self.lacking(cell).count_ones()).sum();
@@ -148,11 +148,11 @@ impl Reach {
     }
 
     /// The vital slots of a cell that the last estimate left empty.
-    pub fn lacking(&self, cell: usize) -> Slots {
+    pub fn lacking(&self, cell: usize) -> SlotMask {
         self.traders[cell].vital & !self.held[cell]
     }
 
-    fn link(&mut self, board: &Board) {
+    fn link(&mut self, board: &Arrangement) {
         for (cell, trader) in self.traders.iter().enumerate() {
             self.links[cell].clear();
             self.held[cell] = trader.makes;
@@ -163,7 +163,7 @@ impl Reach {
                 let other = &self.traders[next];
                 if own.is_myco || other.is_myco {
                     (self.held[cell], self.held[next]) = (ALL_SLOTS, ALL_SLOTS);
-                } else if let Some(link) = Link::between(own, other) {
+                } else if let Some(link) = SharedSlots::between(own, other) {
                     self.links[cell].push((next as u32, link));
                     self.links[next].push((cell as u32, link.reversed()));
                 }
@@ -187,7 +187,7 @@ impl Reach {
     }
 
     /// Counts the groups that hold a required cell, and notes what changes hands in any group.
-    fn count_groups(&mut self, board: &Board) -> u32 {
+    fn count_groups(&mut self, board: &Arrangement) -> u32 {
         self.grouped.fill(false);
         self.traded.fill(false);
         let mut groups = 0;
@@ -205,7 +205,7 @@ impl Reach {
         groups
     }
 
-    fn visit_partners(&mut self, board: &Board, cell: usize) {
+    fn visit_partners(&mut self, board: &Arrangement, cell: usize) {
         let own = &self.traders[cell];
         let mut swapped = 0;
         for &(next, link) in &self.links[cell] {

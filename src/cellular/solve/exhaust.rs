@@ -5,9 +5,9 @@
 use std::collections::BTreeSet;
 
 use super::Puzzle;
-use super::board::Board;
+use super::board::Arrangement;
 use super::referee::Referee;
-use super::search::Progress;
+use super::search::BestSoFar;
 use crate::cellular::Fixture;
 use crate::cellular::sim::Entry;
 use crate::grid::{self, Tile};
@@ -65,9 +65,9 @@ fn grown(level: &Fixture, shapes: &BTreeSet<Vec<Tile>>, steps: &[Tile]) -> Optio
 }
 
 /// Offers every winner to `progress`. If there provably is none, says so as a clause.
-pub(super) fn search(puzzle: &Puzzle, progress: &mut Progress, budget: u64) -> Option<String> {
+pub(super) fn search(puzzle: &Puzzle, progress: &mut BestSoFar, budget: u64) -> Option<String> {
     let shapes = shapes(puzzle)?;
-    let (mut board, mut reach) = (Board::new(puzzle.level), puzzle.reach.clone());
+    let (mut board, mut reach) = (Arrangement::new(puzzle.level), puzzle.reach.clone());
     let mut referee = Referee::new(puzzle.level, puzzle.ticks, puzzle.engines);
     let (mut tried, mut is_proof) = (0_u64, true);
     for mut layout in shapes {

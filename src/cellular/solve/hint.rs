@@ -17,12 +17,12 @@ pub struct Hint {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Definition {
-    solution_layout: Placed,
+struct HintedDefinition {
+    solution_layout: HintedLayout,
 }
 
 #[derive(Deserialize)]
-struct Placed {
+struct HintedLayout {
     cells: Vec<Drag>,
 }
 
@@ -32,7 +32,7 @@ impl Hint {
     pub fn read(source: &Source, start: &Fixture) -> Result<Parsed<Hint>> {
         let has_key = |key| json::is_json(source) && json::mentions_key(source, key);
         let places = if has_key("solutionLayout") {
-            json::read::<Definition>(source)?.map(|definition| definition.solution_layout.cells)
+            json::read::<HintedDefinition>(source)?.map(|definition| definition.solution_layout.cells)
         } else if has_key("cellId") || has_key("moves") {
             let mut drags = Drag::read_all(source)?;
             match start.play(&drags.value) {

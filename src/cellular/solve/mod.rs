@@ -1,7 +1,9 @@
 //! Finds an arrangement of a Cellular start that wins as played, or the fewest changes that make a design win.
 //!
 //! Three judges of rising cost guide the search: a wiring score, an estimate of what can reach whom, and the
-//! simulator, which alone says that a layout wins. `docs/cellular-solving.md` describes the method.
+//! simulator, which alone says that a layout wins. A resource travels only through cells that have a slot for it, so
+//! those must touch in a tree that grows from its makers. That makes solving a placement problem, like laying out a
+//! chip; `anneal` describes one attempt at it.
 //!
 //! ```
 //! use levelsmith::cellular::Fixture;
@@ -40,7 +42,7 @@ pub(crate) use search::effort;
 pub use solution::{Solution, Status};
 
 use self::referee::Referee;
-use self::search::{Attempts, Progress, Puzzle};
+use self::search::{Attempts, BestSoFar, Puzzle};
 use super::{Drag, Fixture};
 use crate::search::{Tally, Watcher};
 use crate::{Error, Result};
@@ -69,7 +71,7 @@ fn solve_watched(
     }
     let mut referee = Referee::new(start, puzzle.ticks, puzzle.engines);
     let grade = referee.grade(&standing);
-    let mut progress = Progress { layout: standing.clone(), grade, work: 0, tally: Tally::default() };
+    let mut progress = BestSoFar { layout: standing.clone(), grade, work: 0, tally: Tally::default() };
     let mut proof = proof::obstacle(&puzzle);
     if proof.is_none() {
         if let Some(layout) = hinted {
@@ -93,8 +95,8 @@ fn solve_watched(
     Ok(solution)
 }
 
-fn conclude(puzzle: &Puzzle, progress: Progress, proof: Option<String>) -> Solution {
-    let Progress { layout, grade, work, tally } = progress;
+fn conclude(puzzle: &Puzzle, progress: BestSoFar, proof: Option<String>) -> Solution {
+    let BestSoFar { layout, grade, work, tally } = progress;
     let (status, reason) = match proof {
         _ if grade.wins() => (Status::Solved, None),
         Some(proof) => (Status::Unsolvable, Some(proof)),

@@ -4,8 +4,8 @@
 //! after a cell is dropped on its own tile, is for the caller to try.
 
 use super::Puzzle;
-use super::board::Board;
-use super::estimate::{Link, Slots, Trader};
+use super::board::Arrangement;
+use super::estimate::{SharedSlots, SlotMask, TradingCell};
 use crate::cellular::Fixture;
 use crate::grid::{Grid, Tile};
 
@@ -27,12 +27,12 @@ pub(super) fn obstacle(puzzle: &Puzzle) -> Option<String> {
     inert(level, traders).or_else(supply).or_else(|| untradable(puzzle)).or_else(|| cramped(level, traders))
 }
 
-fn inert(level: &Fixture, traders: &[Trader]) -> Option<String> {
+fn inert(level: &Fixture, traders: &[TradingCell]) -> Option<String> {
     let cell = traders.iter().position(|trader| trader.is_required && !trader.is_myco && trader.buys == 0)?;
     Some(format!("`{}` is required but needs nothing, so it never reacts or glows", level.cells[cell].id))
 }
 
-fn unmade(level: &Fixture, traders: &[Trader]) -> Option<String> {
+fn unmade(level: &Fixture, traders: &[TradingCell]) -> Option<String> {
     let mut is_made = vec![false; level.resources.len()];
     traders.iter().flat_map(|trader| trader.resources_of(trader.makes)).for_each(|id| is_made[id] = true);
     traders.iter().zip(&level.cells).find_map(|(trader, cell)| {
@@ -42,13 +42,14 @@ fn unmade(level: &Fixture, traders: &[Trader]) -> Option<String> {
 }
 
 /// The reach estimate on a board where every cell touches every other.
-fn unpaid(level: &Fixture, traders: &[Trader]) -> Option<String> {
+fn unpaid(level: &Fixture, traders: &[TradingCell]) -> Option<String> {
     if traders.len() > MOST_CELLS_TO_POOL {
         return None;
     }
     let pairs = (0..traders.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-    let links: Vec<_> = pairs.filter_map(|(a, b)| Some((a, b, Link::between(&traders[a], &traders[b])?))).collect();
-    let mut held: Vec<Slots> = traders.iter().map(|trader| trader.makes).collect();
+    let links: Vec<_> =
+        pairs.filter_map(|(a, b)| Some((a, b, SharedSlots::between(&traders[a], &traders[b])?))).collect();
+    let mut held: Vec<SlotMask> = traders.iter().map(|trader| trader.makes).collect();
     let mut before = Vec::new();
     while before != held {
         before.clone_from(&held);
@@ -72,9 +73,9 @@ fn untradable(puzzle: &Puzzle) -> Option<String> {
     Some(format!("{name} is required to change hands, but no two cells can hold it"))
 }
 
-fn cramped(level: &Fixture, traders: &[Trader]) -> Option<String> {
+fn cramped(level: &Fixture, traders: &[TradingCell]) -> Option<String> {
     let required = traders.iter().filter(|trader| trader.is_required).count();
-    let (board, mut seen) = (Board::new(level), Grid::new(level.width, level.height, false));
+    let (board, mut seen) = (Arrangement::new(level), Grid::new(level.width, level.height, false));
     let mut largest = 0;
     for first in seen.tiles() {
         let (mut stack, mut size): (Vec<Tile>, usize) = (vec![first], 0);

@@ -3,9 +3,9 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::anneal::{Annealer, Plan};
-use super::board::Board;
-use super::estimate::Reach;
+use super::anneal::{Annealer, AttemptPlan, Tactics};
+use super::board::Arrangement;
+use super::estimate::ReachEstimate;
 use super::referee::{Check, Grade, run_work};
 use super::sketch::Sketch;
 use super::wiring::Nets;
@@ -28,7 +28,7 @@ pub(super) struct Puzzle<'a> {
     pub level: &'a Fixture,
     pub ticks: u32,
     pub engines: Engines,
-    pub reach: Reach,
+    pub reach: ReachEstimate,
     pub nets: Nets,
     pub mycos: Vec<u32>,
     sketch: OnceLock<Option<Sketch>>,
@@ -36,7 +36,7 @@ pub(super) struct Puzzle<'a> {
 
 impl<'a> Puzzle<'a> {
     pub fn new(level: &'a Fixture, ticks: u32, engines: Engines) -> Puzzle<'a> {
-        let reach = Reach::new(level);
+        let reach = ReachEstimate::new(level);
         let nets = Nets::new(&reach.traders, level.resources.len());
         let mycos = (0..).zip(&level.cells).filter(|(_, cell)| cell.is_myco()).map(|(index, _)| index).collect();
         Puzzle { level, ticks, engines, reach, nets, mycos, sketch: OnceLock::new() }
@@ -57,21 +57,21 @@ impl<'a> Puzzle<'a> {
 
     /// Whether a layout is near enough to a win that mending it beats starting afresh.
     pub fn is_promising(&self, layout: &[Tile]) -> bool {
-        let mut board = Board::new(self.level);
+        let mut board = Arrangement::new(self.level);
         board.arrange(layout);
         self.reach.clone().shortfall(&board) as usize <= layout.len()
     }
 }
 
 /// A search in progress: the best layout so far, and what it has cost.
-pub(super) struct Progress {
+pub(super) struct BestSoFar {
     pub layout: Vec<Tile>,
     pub grade: Grade,
     pub work: u64,
     pub tally: Tally,
 }
 
-impl Progress {
+impl BestSoFar {
     /// Keeps a layout if it is better than any before.
     pub fn offer(&mut self, layout: Vec<Tile>, grade: Grade) {
         if grade.score() > self.grade.score() {
@@ -93,7 +93,7 @@ pub(super) struct Attempts<'a> {
 
 impl Attempts<'_> {
     /// Goes on until the best layout is perfect, the work has come to `pause`, or too little of the budget is left.
-    pub fn run(&self, progress: &mut Progress, pause: u64) {
+    pub fn run(&self, progress: &mut BestSoFar, pause: u64) {
         let mut end = pause.min(self.budget - self.budget / 16);
         while !progress.grade.is_perfect() && progress.work < end {
             if progress.grade.reloads && self.puzzle.mycos.is_empty() {
@@ -141,7 +141,7 @@ impl Attempts<'_> {
         }
         let origin = self.origin.filter(|_| index.is_multiple_of(2));
         let length = self.puzzle.length(if origin.is_some() { index + 4 } else { index }).min(limit / 2 + 1);
-        let plan = Plan { index, length, limit, origin, checks: &checks, is_moot };
+        let plan = AttemptPlan { tactics: Tactics::of_attempt(index), length, limit, origin, checks: &checks, is_moot };
         let layout = annealer.attempt(&plan, &mut Stream::new(self.seed, "solve", index)).layout;
         let grade = annealer.referee.grade(&layout);
         let flaw = [(grade.wins(), "loses"), (grade.live, "not-live"), (grade.robust, "not-robust")];
@@ -162,8 +162,8 @@ pub(crate) fn effort(level: &Fixture, seed: u64, budget: u64) -> Option<u64> {
     let mut annealer = Annealer::new(&puzzle);
     for index in 0.. {
         let limit = budget.checked_sub(annealer.work())?;
-        let plan = Plan {
-            index,
+        let plan = AttemptPlan {
+            tactics: Tactics::of_attempt(index),
             length: puzzle.length(index).min(limit),
             limit,
             origin: None,

@@ -9,8 +9,8 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::board::Board;
-use super::estimate::Trader;
+use super::board::Arrangement;
+use super::estimate::TradingCell;
 use crate::cellular::Fixture;
 use crate::grid::{self, Tile};
 use crate::seed::Stream;
@@ -25,7 +25,7 @@ const APART: [f32; 5] = [f32::INFINITY, 2.2, 1.4, 1.1, 1.1];
 const PASSES: u32 = 20;
 
 /// A point of the drawing.
-pub(super) type Point = [f32; 2];
+pub(super) type SketchPoint = [f32; 2];
 
 /// The distances between the producers in the need graph.
 pub(super) struct Sketch {
@@ -37,14 +37,15 @@ pub(super) struct Sketch {
 impl Sketch {
     /// `None` if a drawing would not help: the level is too large, or its resources are made so many times over
     /// that to have one in common says nothing about where two cells stand.
-    pub fn new(traders: &[Trader], resources: usize) -> Option<Sketch> {
+    pub fn new(traders: &[TradingCell], resources: usize) -> Option<Sketch> {
         let producers: Vec<usize> = (0..traders.len()).filter(|&cell| !traders[cell].is_myco).collect();
         let count = producers.len();
         if count < 2 || count > MOST_CELLS.min(resources + resources / 2) {
             return None;
         }
         let widest = 2.0 * (count as f32).sqrt();
-        let apart = |a: &Trader, b: &Trader| APART[a.resources.iter().filter(|id| b.resources.contains(id)).count()];
+        let apart =
+            |a: &TradingCell, b: &TradingCell| APART[a.resources.iter().filter(|id| b.resources.contains(id)).count()];
         let pairs = producers.iter().flat_map(|&a| producers.iter().map(move |&b| (a, b)));
         let mut distances: Vec<f32> = pairs.map(|(a, b)| apart(&traders[a], &traders[b]).min(widest)).collect();
         for middle in 0..count {
@@ -64,9 +65,9 @@ impl Sketch {
 
     /// A point for each producer, about the middle of the site and as widely spread as the cells would be there.
     /// Random pairs are pulled towards their distance, ever more gently; how the drawing is turned is chance.
-    pub fn draw(&self, site: &[Tile], stream: &mut Stream) -> Vec<Option<Point>> {
+    pub fn draw(&self, site: &[Tile], stream: &mut Stream) -> Vec<Option<SketchPoint>> {
         let count = self.producers.len();
-        let mut points: Vec<Point> = (0..count).map(|_| [stream.unit() as f32, stream.unit() as f32]).collect();
+        let mut points: Vec<SketchPoint> = (0..count).map(|_| [stream.unit() as f32, stream.unit() as f32]).collect();
         for pass in 0..PASSES {
             let vigour = count as f32 * libm::powf(0.1 / count as f32, pass as f32 / (PASSES - 1) as f32);
             for _ in 0..count * count / 2 {
@@ -80,7 +81,7 @@ impl Sketch {
                 }
             }
         }
-        let tiles: Vec<Point> = site.iter().map(|tile| [tile.x as f32, tile.y as f32]).collect();
+        let tiles: Vec<SketchPoint> = site.iter().map(|tile| [tile.x as f32, tile.y as f32]).collect();
         let ((from, drawn), (to, room)) = (middle_and_spread(&points), middle_and_spread(&tiles));
         // Solutions are a little looser than the tightest heap.
         let scale = 1.1 * room / drawn.max(1e-3);
@@ -92,19 +93,19 @@ impl Sketch {
     }
 }
 
-fn middle_and_spread(points: &[Point]) -> (Point, f32) {
-    let mean = |of: &dyn Fn(&Point) -> f32| points.iter().map(of).sum::<f32>() / points.len() as f32;
+fn middle_and_spread(points: &[SketchPoint]) -> (SketchPoint, f32) {
+    let mean = |of: &dyn Fn(&SketchPoint) -> f32| points.iter().map(of).sum::<f32>() / points.len() as f32;
     let middle = [mean(&|point| point[0]), mean(&|point| point[1])];
     (middle, mean(&|point| squared_distance(*point, middle)).sqrt())
 }
 
-pub(super) fn squared_distance(a: Point, b: Point) -> f32 {
+pub(super) fn squared_distance(a: SketchPoint, b: SketchPoint) -> f32 {
     (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])
 }
 
 /// A tile for each cell, in one heap if the rocks allow: at the middle of the board or, if `roaming`, at the roomiest
 /// of a few random places.
-pub(super) fn site(level: &Fixture, board: &Board, roaming: bool, stream: &mut Stream) -> Vec<Tile> {
+pub(super) fn site(level: &Fixture, board: &Arrangement, roaming: bool, stream: &mut Stream) -> Vec<Tile> {
     const PLACES: usize = 4;
     if !roaming {
         return heap(level, board, Tile::new(level.width / 2, level.height / 2));
@@ -122,7 +123,7 @@ pub(super) fn random_tile(level: &Fixture, stream: &mut Stream) -> Tile {
 }
 
 /// The open tiles nearest to a centre, crossing rocks only when it is walled in.
-fn heap(level: &Fixture, board: &Board, centre: Tile) -> Vec<Tile> {
+fn heap(level: &Fixture, board: &Arrangement, centre: Tile) -> Vec<Tile> {
     let wanted = level.cells.len();
     let entry =
         |tile: Tile| Reverse((!board.is_open(tile), (tile.x - centre.x).pow(2) + (tile.y - centre.y).pow(2), tile));

@@ -1,19 +1,24 @@
 //! The random steps that annealing tries. Nearly all bring a cell beside one that it could trade with.
 
 use super::Puzzle;
-use super::board::{Board, LONGEST_STEP, Step};
+use super::board::{Arrangement, LONGEST_STEP, LayoutStep};
 use super::sketch::random_tile;
 use crate::grid::{Direction, Tile};
 use crate::seed::Stream;
 
 /// A step for any cell; `None` if the draw leads nowhere.
-fn anywhere(puzzle: &Puzzle, board: &Board, stream: &mut Stream) -> Option<Step> {
+fn anywhere(puzzle: &Puzzle, board: &Arrangement, stream: &mut Stream) -> Option<LayoutStep> {
     let cell = stream.below(board.layout().len());
     for_cell(puzzle, board, cell, stream)
 }
 
 /// A step that bears on one of the cells at fault: it moves, gains a neighbour, or loses one.
-pub(super) fn around(puzzle: &Puzzle, board: &Board, culprits: &[usize], stream: &mut Stream) -> Option<Step> {
+pub(super) fn around(
+    puzzle: &Puzzle,
+    board: &Arrangement,
+    culprits: &[usize],
+    stream: &mut Stream,
+) -> Option<LayoutStep> {
     let Some(&culprit) = stream.pick(culprits) else { return anywhere(puzzle, board, stream) };
     let next = board.layout()[culprit].step(direction(stream));
     match stream.below(4) {
@@ -25,7 +30,7 @@ pub(super) fn around(puzzle: &Puzzle, board: &Board, culprits: &[usize], stream:
 }
 
 /// A step that moves this cell.
-pub(super) fn for_cell(puzzle: &Puzzle, board: &Board, cell: usize, stream: &mut Stream) -> Option<Step> {
+pub(super) fn for_cell(puzzle: &Puzzle, board: &Arrangement, cell: usize, stream: &mut Stream) -> Option<LayoutStep> {
     // Now and then a cell must get out of everyone's way, or over a wall.
     let target = match stream.below(64) {
         0 => random_tile(puzzle.level, stream),
@@ -46,17 +51,17 @@ fn companion(puzzle: &Puzzle, cell: usize, stream: &mut Stream) -> usize {
 
 /// Puts a cell on a tile. Whoever stands there changes places with it or is pushed on, with the row behind, which
 /// keeps that row's links.
-fn put(board: &Board, cell: usize, target: Tile, stream: &mut Stream) -> Option<Step> {
+fn put(board: &Arrangement, cell: usize, target: Tile, stream: &mut Stream) -> Option<LayoutStep> {
     let from = board.layout()[cell];
     if from == target || !board.is_open(target) {
         return None;
     }
     if board.is_empty(target) || stream.below(5) < 3 {
-        return Some(Step::from_iter([(from, target)]));
+        return Some(LayoutStep::from_iter([(from, target)]));
     }
     let way = direction(stream);
     let row = std::iter::successors(Some(target), |tile| Some(tile.step(way))).take(LONGEST_STEP);
-    let mut step = Step::new();
+    let mut step = LayoutStep::new();
     for tile in row.take_while(|&tile| board.is_open(tile)) {
         if tile == from {
             return Some(step);

@@ -14,8 +14,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::board::Board;
-use super::estimate::{Link, Trader};
+use super::board::Arrangement;
+use super::estimate::{SharedSlots, TradingCell};
 use crate::grid::Tile;
 
 /// The price of the smallest gap. Temperatures are in this unit too.
@@ -53,7 +53,7 @@ pub(super) struct Nets {
 }
 
 impl Nets {
-    pub fn new(traders: &[Trader], resources: usize) -> Nets {
+    pub fn new(traders: &[TradingCell], resources: usize) -> Nets {
         let mut holders = vec![Vec::new(); resources];
         for (cell, trader) in traders.iter().enumerate() {
             trader.resources.iter().enumerate().for_each(|(slot, &id)| holders[id as usize].push((cell, slot)));
@@ -72,7 +72,7 @@ impl Nets {
         nets
     }
 
-    fn add(&mut self, traders: &[Trader], holders: &[(usize, usize)]) {
+    fn add(&mut self, traders: &[TradingCell], holders: &[(usize, usize)]) {
         let mut net = Net { members: Vec::new(), partners: vec![0; holders.len()], makers: 0, vital: 0 };
         for (member, &(cell, slot)) in holders.iter().enumerate() {
             self.of_cell[cell].push(self.nets.len() as u32);
@@ -80,7 +80,7 @@ impl Nets {
             net.makers |= u64::from(traders[cell].makes >> slot & 1) << member;
             net.vital |= u64::from(traders[cell].vital >> slot & 1) << member;
             for (other, &(partner, _)) in holders.iter().enumerate() {
-                if other != member && Link::between(&traders[cell], &traders[partner]).is_some() {
+                if other != member && SharedSlots::between(&traders[cell], &traders[partner]).is_some() {
                     net.partners[member] |= 1 << other;
                     self.partners[cell].push(partner as u32);
                 }
@@ -161,7 +161,7 @@ fn bits(mut set: u64) -> impl Iterator<Item = usize> {
 /// A board and its score, kept in step. One step at a time is on trial, until it is kept or undone.
 pub(super) struct Wiring<'a> {
     nets: &'a Nets,
-    board: Board,
+    board: Arrangement,
     by_myco: Vec<bool>,
     prices: Vec<Price>,
     total: i32,
@@ -172,7 +172,7 @@ pub(super) struct Wiring<'a> {
 }
 
 impl<'a> Wiring<'a> {
-    pub fn new(nets: &'a Nets, board: Board) -> Wiring<'a> {
+    pub fn new(nets: &'a Nets, board: Arrangement) -> Wiring<'a> {
         Wiring {
             nets,
             board,
@@ -196,7 +196,7 @@ impl<'a> Wiring<'a> {
         self.total = self.prices.iter().map(|price| price.total).sum();
     }
 
-    pub fn board(&self) -> &Board {
+    pub fn board(&self) -> &Arrangement {
         &self.board
     }
 

@@ -113,6 +113,12 @@ impl Verify {
         if let Some(manifest) = manifest.as_ref().filter(|_| whole) {
             levels.extend(gone(&path, manifest, &namings));
         }
+        if whole && manifest.is_none() {
+            let files = find::list(&path)?.0;
+            let is_present = |name: &str| levels.iter().any(|level| level.report.kind.as_deref() == Some(name));
+            faults
+                .extend(kinds.iter().filter(|kind| is_present(kind.name())).flat_map(|kind| kind.verify_names(&files)));
+        }
         if self.regenerate {
             let plan = regenerate::plan(kinds, &path, self.recipe.as_deref(), manifest.take().as_ref())?;
             match plan {

@@ -83,6 +83,9 @@ pub struct Level {
     version: i64,
     /// Whether any drag has been made, so that play starts from a reset instead of a load.
     dragged: bool,
+    /// Whether it runs on the web engine.
+    pub on_web: bool,
+    pub retunes_twice: bool,
 }
 
 impl Slot {

@@ -157,6 +157,7 @@ struct View<'a> {
     id: &'a str,
     hint: &'a [usize],
     version: i64,
+    on_web: bool,
     partners: Vec<&'a Cell>,
     signals: Vec<Signal>,
     /// By resource id. Every row adds a positive amount, so 0 means unweighted.
@@ -201,7 +202,7 @@ impl<'a> View<'a> {
             for r in
                 cell.slots.iter().filter(offered).map(|s| s.resource).chain(cell.sources.iter().map(|s| s.resource))
             {
-                if local_offers.len() < 4 && !local_offers.contains(&r) {
+                if (sim.level.on_web || local_offers.len() < 4) && !local_offers.contains(&r) {
                     local_offers.push(r);
                 }
             }
@@ -210,6 +211,7 @@ impl<'a> View<'a> {
             id: &cells[myco.cell].id,
             hint: &myco.hint,
             version: sim.level.version,
+            on_web: sim.level.on_web,
             partners,
             signals,
             weight,
@@ -218,23 +220,30 @@ impl<'a> View<'a> {
     }
 
     fn hash(&self, text: &str, numbers: impl IntoIterator<Item = i64>) -> u32 {
-        let units = self.id.encode_utf16().chain(text.encode_utf16()).map(u32::from);
-        let words = units.chain(numbers.into_iter().map(|n| n as u32));
-        words.fold(2166136261, |h: u32, word| (h ^ word).wrapping_mul(16777619)) & 0x7fffffff
+        let step = |h: u32, word: u32| (h ^ word).wrapping_mul(16777619);
+        let named = if self.on_web {
+            self.id.chars().chain(text.chars()).map(u32::from).fold(2166136261, step)
+        } else {
+            self.id.encode_utf16().chain(text.encode_utf16()).map(u32::from).fold(2166136261, step)
+        };
+        numbers.into_iter().map(|n| n as u32).fold(named, step) & 0x7fffffff
     }
 
     fn tag(&self, text: &str, resource: usize, a: i64, b: usize, v: i64) -> u32 {
-        self.hash(text, [resource as i64, a, b as i64, v, 0])
+        self.hash(text, [resource as i64, a, b as i64, v].into_iter().chain((!self.on_web).then_some(0)))
     }
 
     fn seal(&self, assessed: &Assessed) -> u32 {
         let members = assessed.set.iter().enumerate().flat_map(|(i, &r)| [r as i64, i as i64]);
-        self.hash("", [assessed.worth, self.version, 0].into_iter().chain(members))
+        self.hash("", [assessed.worth, self.version].into_iter().chain((!self.on_web).then_some(0)).chain(members))
     }
 
     fn pick(&self) -> Assessed {
         if self.partners.is_empty() {
             return Assessed::default();
+        }
+        if self.on_web && !self.hint.is_empty() {
+            return self.assess(self.hint.to_vec(), true);
         }
         let mut ranked = Vec::new();
         for (r, &weight) in self.weight.iter().enumerate() {

@@ -74,6 +74,8 @@ impl Level {
             duration: positive(&win["durationTicks"], 30),
             version: (list(&json["grid"]["rocks"]).count() + cells.len()) as i64,
             dragged: false,
+            on_web: false,
+            retunes_twice: false,
             resources,
             cells,
         }

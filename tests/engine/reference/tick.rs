@@ -89,6 +89,9 @@ impl Sim {
 
     pub fn tick(&mut self) {
         self.retune();
+        if self.level.retunes_twice {
+            self.retune();
+        }
         self.clock += 1;
         self.produce();
         self.tick_swaps = 0;

@@ -10,8 +10,8 @@ use arrayvec::ArrayVec;
 
 use self::pick::Hashes;
 use self::sight::{Shortage, Sight};
-use self::view::{Scales, View};
-use super::board::{Board, NONE};
+use self::view::{View, WeightTable};
+use super::board::{NONE, RunState};
 use super::{Entry, Runtime};
 use crate::cellular::Fixture;
 use crate::cellular::fixture::MOST_SLOTS;
@@ -56,7 +56,7 @@ pub(super) struct Mycos {
     pub second_look_mattered: bool,
     queue: VecDeque<usize>,
     changed: Vec<usize>,
-    scales: Scales,
+    scales: WeightTable,
     /// Scratch: for each cell, the last myco whose survey reached it.
     visitors: Vec<u32>,
 }
@@ -88,7 +88,7 @@ impl Mycos {
     }
 
     /// Gives every myco its first pick, on a board where all are bare.
-    pub fn tune(&mut self, board: &mut Board, entry: Entry, picking: Picking) {
+    pub fn tune(&mut self, board: &mut RunState, entry: Entry, picking: Picking) {
         (self.picking, self.second_look_mattered) = (picking, false);
         self.visitors.clear();
         self.visitors.resize(board.bodies.len(), NONE);
@@ -99,7 +99,7 @@ impl Mycos {
         self.work_queue(board, entry == Entry::Loaded);
     }
 
-    pub fn retune(&mut self, board: &mut Board) {
+    pub fn retune(&mut self, board: &mut RunState) {
         self.changed.clear();
         for (place, myco) in self.all.iter_mut().enumerate() {
             myco.watch(board);
@@ -126,7 +126,7 @@ impl Mycos {
         }
     }
 
-    fn work_queue(&mut self, board: &mut Board, with_hints: bool) {
+    fn work_queue(&mut self, board: &mut RunState, with_hints: bool) {
         self.all.iter_mut().for_each(|myco| myco.times_queued = 0);
         self.queue.iter().for_each(|&place| self.all[place].times_queued = 1);
         while let Some(place) = self.queue.pop_front() {
@@ -144,7 +144,7 @@ impl Mycos {
     }
 
     /// Tells the mycos around one that its slots have changed, and queues those beside it that have none.
-    fn announce(&mut self, board: &Board, place: usize) {
+    fn announce(&mut self, board: &RunState, place: usize) {
         self.changed.push(self.all[place].cell);
         for near in self.all[place].sight.ring.clone() {
             let place = self.places[near.cell as usize] as usize;
@@ -161,7 +161,7 @@ impl Mycos {
 impl Myco {
     /// Brings the pending shortage up to date, and says whether that changed it. While the same signals are empty
     /// there is nothing to do.
-    fn watch(&mut self, board: &Board) -> bool {
+    fn watch(&mut self, board: &RunState) -> bool {
         let empty = Some(self.sight.empty_signals(board));
         if std::mem::replace(&mut self.seen, empty) == empty {
             return false;

@@ -49,18 +49,18 @@ fn feed(state: u32, words: impl IntoIterator<Item = u32>) -> u32 {
 
 /// The sum of some prospects.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct ProspectSum {
     sum: u64,
     partners: u8,
 }
 
-impl Tally {
-    fn of(prospect: Prospect) -> Tally {
-        Tally { sum: prospect.weight + prospect.extra, partners: prospect.partners }
+impl ProspectSum {
+    fn of(prospect: Prospect) -> ProspectSum {
+        ProspectSum { sum: prospect.weight + prospect.extra, partners: prospect.partners }
     }
 
-    fn and(self, other: Tally) -> Tally {
-        Tally { sum: self.sum + other.sum, partners: self.partners | other.partners }
+    fn and(self, other: ProspectSum) -> ProspectSum {
+        ProspectSum { sum: self.sum + other.sum, partners: self.partners | other.partners }
     }
 
     fn merit(self) -> u64 {
@@ -82,7 +82,7 @@ const BONUS: [u16; 256] = {
 
 /// The best set so far.
 #[derive(Default)]
-struct Best {
+struct BestSet {
     set: Set,
     merit: u64,
     /// Its seal, then its turn among the sets that the rules try.
@@ -109,8 +109,8 @@ impl View<'_> {
     }
 
     /// Every set that is tried pays, or none does, so only trust and merit tell them apart.
-    fn best(&self, hint: &[u32]) -> Best {
-        let mut best = Best::default();
+    fn best(&self, hint: &[u32]) -> BestSet {
+        let mut best = BestSet::default();
         if !self.has_partners {
             return best;
         }
@@ -143,8 +143,8 @@ impl View<'_> {
         self.prospects[resource as usize]
     }
 
-    fn tally(&self, set: &[u32]) -> Tally {
-        set.iter().fold(Tally::default(), |tally, &resource| tally.and(Tally::of(self.prospect(resource))))
+    fn tally(&self, set: &[u32]) -> ProspectSum {
+        set.iter().fold(ProspectSum::default(), |tally, &resource| tally.and(ProspectSum::of(self.prospect(resource))))
     }
 
     fn ranked(&self, hint: &[u32]) -> ArrayVec<u32, KEPT> {
@@ -199,14 +199,14 @@ impl View<'_> {
         set
     }
 
-    fn consider(&self, best: &mut Best, set: Set, turn: u32) {
+    fn consider(&self, best: &mut BestSet, set: Set, turn: u32) {
         let merit = self.tally(&set).merit();
         if merit >= best.merit {
             let members = (0..).zip(&set).flat_map(|(position, &resource)| [resource, position]);
             let seal =
                 feed(self.feed_version(feed(self.hashes.seal, [merit as u32]), self.version), members) & 0x7fff_ffff;
             if merit > best.merit || best.tie.is_none_or(|tie| (seal, turn) < tie) {
-                *best = Best { set, merit, tie: Some((seal, turn)) };
+                *best = BestSet { set, merit, tie: Some((seal, turn)) };
             }
         }
     }
@@ -217,34 +217,35 @@ struct Choices<'a> {
     view: &'a View<'a>,
     kept: &'a [u32],
     offer: Option<u32>,
-    tallies: [Tally; KEPT],
+    tallies: [ProspectSum; KEPT],
     /// From each rank on: the largest sum, and all of the partners.
-    bounds: [Tally; KEPT + 1],
+    bounds: [ProspectSum; KEPT + 1],
     /// The ranks that are local offers.
     offers: u32,
 }
 
 impl<'a> Choices<'a> {
     fn new(view: &'a View<'a>, kept: &'a [u32], offer: Option<u32>) -> Choices<'a> {
-        let (mut tallies, mut bounds, mut offers) = ([Tally::default(); KEPT], [Tally::default(); KEPT + 1], 0);
+        let (mut tallies, mut bounds, mut offers) =
+            ([ProspectSum::default(); KEPT], [ProspectSum::default(); KEPT + 1], 0);
         for (rank, resource) in kept.iter().enumerate().rev() {
-            let (tally, rest) = (Tally::of(view.prospect(*resource)), bounds[rank + 1]);
+            let (tally, rest) = (ProspectSum::of(view.prospect(*resource)), bounds[rank + 1]);
             tallies[rank] = tally;
-            bounds[rank] = Tally { sum: tally.sum.max(rest.sum), partners: tally.partners | rest.partners };
+            bounds[rank] = ProspectSum { sum: tally.sum.max(rest.sum), partners: tally.partners | rest.partners };
             offers |= u32::from(view.offers.contains(resource)) << rank;
         }
         Choices { view, kept, offer, tallies, bounds, offers }
     }
 
     /// A choice with an offer stands as it is. One without ends as three of its members and the best offer.
-    fn search(&self, best: &mut Best) {
-        self.extend(0, 4, 0, Tally::default(), 0, best, &|choice, best| {
+    fn search(&self, best: &mut BestSet) {
+        self.extend(0, 4, 0, ProspectSum::default(), 0, best, &|choice, best| {
             if self.offer.is_none() || choice & self.offers != 0 {
                 self.try_choice(choice, best);
             }
         });
         if let Some(offer) = self.offer {
-            self.extend(0, 3, 0, Tally::of(self.view.prospect(offer)), self.offers, best, &|three, best| {
+            self.extend(0, 3, 0, ProspectSum::of(self.view.prospect(offer)), self.offers, best, &|three, best| {
                 for rank in (0..self.kept.len()).filter(|rank| (three | self.offers) >> rank & 1 == 0) {
                     self.try_choice(three | 1 << rank, best);
                 }
@@ -259,14 +260,14 @@ impl<'a> Choices<'a> {
         choice: u32,
         missing: usize,
         first: usize,
-        tally: Tally,
+        tally: ProspectSum,
         barred: u32,
-        best: &mut Best,
-        visit: &impl Fn(u32, &mut Best),
+        best: &mut BestSet,
+        visit: &impl Fn(u32, &mut BestSet),
     ) {
         for rank in first..=self.kept.len() - missing {
             let bound = self.bounds[rank];
-            if tally.and(Tally { sum: bound.sum * missing as u64, ..bound }).merit() < best.merit {
+            if tally.and(ProspectSum { sum: bound.sum * missing as u64, ..bound }).merit() < best.merit {
                 return;
             }
             if barred >> rank & 1 == 0 {
@@ -280,7 +281,7 @@ impl<'a> Choices<'a> {
         }
     }
 
-    fn try_choice(&self, choice: u32, best: &mut Best) {
+    fn try_choice(&self, choice: u32, best: &mut BestSet) {
         let (mut set, mut turn, mut rest) = (Set::new(), 0, choice);
         while rest != 0 {
             set.push(self.kept[rest.trailing_zeros() as usize]);

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::cellular::fixture::MOST_SLOTS;
-use crate::cellular::sim::board::{Board, NONE};
+use crate::cellular::sim::board::{NONE, RunState};
 
 /// How many steps a myco sees along edges.
 const REACH: u32 = 8;
@@ -27,7 +27,7 @@ pub(super) struct Near {
 
 impl Near {
     #[inline]
-    pub fn is_carried(&self, board: &Board, resource: u32) -> bool {
+    pub fn is_carried(&self, board: &RunState, resource: u32) -> bool {
         let holding = |cell: u32| board.stocks[cell as usize].holding(resource);
         holding(self.between[0]) | holding(self.between[1]) != 0
     }
@@ -43,7 +43,7 @@ pub(super) struct Sight {
 
 impl Sight {
     /// Walks out from `myco`, leaving its mark in `visitors` on each cell that it reaches.
-    pub fn survey(&mut self, board: &Board, myco: usize, visitors: &mut [u32]) {
+    pub fn survey(&mut self, board: &RunState, myco: usize, visitors: &mut [u32]) {
         let mark = myco as u32;
         self.reach.clear();
         self.reach.push((mark, 0));
@@ -69,12 +69,12 @@ impl Sight {
 
     /// A bit for each slot in the ring, set if it is an empty need.
     #[inline]
-    pub fn empty_signals(&self, board: &Board) -> u64 {
+    pub fn empty_signals(&self, board: &RunState) -> u64 {
         let masks = self.ring.iter().rev().map(|near| u64::from(board.bodies[near.cell as usize].empty));
         masks.fold(0, |all, mask| all << MOST_SLOTS | mask)
     }
 
-    pub fn shortage(&self, board: &Board) -> Shortage {
+    pub fn shortage(&self, board: &RunState) -> Shortage {
         let mut shortage = Shortage::new();
         let mut empty = self.empty_signals(board);
         while empty != 0 {

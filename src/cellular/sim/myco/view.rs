@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::pick::Hashes;
 use super::{Myco, Picking, Set};
 use crate::cellular::fixture::MOST_SLOTS;
-use crate::cellular::sim::board::Board;
+use crate::cellular::sim::board::RunState;
 use crate::cellular::{Fixture, Role};
 
 /// A set's merit packs, from the top, *near*, *near + far* and *worth*, so that merits add and compare as integers.
@@ -45,7 +45,7 @@ pub(super) struct Prospect {
 
 /// What weighing needs to know of a fixture, and room to weigh in.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Scales {
+pub(super) struct WeightTable {
     rows: Vec<[Rows; MOST_SLOTS]>,
     /// For each cell, the resources of its sources, each once, in order.
     sourced: Vec<Set>,
@@ -55,7 +55,7 @@ pub(super) struct Scales {
     is_met: Vec<bool>,
 }
 
-impl Scales {
+impl WeightTable {
     pub fn bind(&mut self, fixture: &Fixture) {
         self.rows.clear();
         self.sourced.clear();
@@ -85,7 +85,7 @@ impl Scales {
         self.prospects.resize(fixture.resources.len(), Prospect::default());
     }
 
-    fn weigh_reach(&mut self, board: &Board, myco: &Myco) {
+    fn weigh_reach(&mut self, board: &RunState, myco: &Myco) {
         for resource in self.met.drain(..) {
             (self.prospects[resource as usize], self.is_met[resource as usize]) = (Prospect::default(), false);
         }
@@ -99,7 +99,7 @@ impl Scales {
         }
     }
 
-    fn weigh_signals(&mut self, board: &Board, myco: &Myco) {
+    fn weigh_signals(&mut self, board: &RunState, myco: &Myco) {
         for near in &myco.sight.ring {
             for slot in board.slots(near.cell as usize).filter(|slot| slot.role == Role::Need) {
                 let carried = u64::from(near.is_carried(board, slot.resource as u32));
@@ -117,7 +117,7 @@ impl Scales {
     }
 
     /// Weighs the myco's `nth` partner, and adds to the local offers.
-    fn weigh_partner(&mut self, board: &Board, cell: usize, nth: usize, offers: &mut LocalOffers) {
+    fn weigh_partner(&mut self, board: &RunState, cell: usize, nth: usize, offers: &mut LocalOffers) {
         for (slot, rows) in board.slots(cell).zip(&self.rows[cell]) {
             let (gives, needs) = (rows.always_gives || slot.quantity > 1, slot.role == Role::Need);
             let prospect = &mut self.prospects[slot.resource];
@@ -152,7 +152,7 @@ pub(super) struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn new(board: &Board, myco: &Myco, scales: &'a mut Scales, picking: Picking) -> View<'a> {
+    pub fn new(board: &RunState, myco: &Myco, scales: &'a mut WeightTable, picking: Picking) -> View<'a> {
         scales.weigh_reach(board, myco);
         scales.weigh_signals(board, myco);
         let (mut offers, mut has_partners) = (LocalOffers::new(), false);

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::super::search::Puzzle;
-use super::bench::{Bench, Kind};
-use super::{Draft, NeedChange};
+use super::judges::{DesignJudges, ExchangeKind};
+use super::{ChangedDesign, NeedChange};
 use crate::cellular::Fixture;
 use crate::cellular::sim::Engines;
 
@@ -30,7 +30,7 @@ pub(super) struct Beam<'a> {
 
 impl Beam<'_> {
     /// A winner that is at most `depth` changes from the design.
-    pub fn search(&mut self, design: Draft, depth: usize) -> Option<Draft> {
+    pub fn search(&mut self, design: ChangedDesign, depth: usize) -> Option<ChangedDesign> {
         let mut seen = FxHashSet::from_iter([design.clone()]);
         let (mut kept, mut least, mut stalled) = (vec![design], i64::MAX, 0);
         for _ in 0..depth {
@@ -58,37 +58,37 @@ impl Beam<'_> {
         None
     }
 
-    fn on_bench<T>(&mut self, draft: &Draft, job: impl FnOnce(&mut Bench, &Fixture) -> T) -> T {
+    fn with_judges<T>(&mut self, draft: &ChangedDesign, job: impl FnOnce(&mut DesignJudges, &Fixture) -> T) -> T {
         let level = draft.level(self.level);
         let puzzle = Puzzle::new(&level, self.ticks, self.engines);
-        let mut bench = Bench::new(&puzzle, &draft.layout);
-        let result = job(&mut bench, &level);
-        self.budget = self.budget.saturating_sub(bench.work());
+        let mut judges = DesignJudges::new(&puzzle, &draft.layout);
+        let result = job(&mut judges, &level);
+        self.budget = self.budget.saturating_sub(judges.work());
         result
     }
 
     /// How far a draft seems from winning; `None` if it wins.
-    fn distance(&mut self, draft: &Draft) -> Option<i64> {
-        self.on_bench(draft, |bench, _| match bench.shortfall() {
-            0 => Some(i64::from(bench.fault())).filter(|&fault| fault > 0),
+    fn distance(&mut self, draft: &ChangedDesign) -> Option<i64> {
+        self.with_judges(draft, |judges, _| match judges.shortfall() {
+            0 => Some(i64::from(judges.fault())).filter(|&fault| fault > 0),
             // Whatever the estimate passes comes before whatever it does not.
-            short => Some((1 << 32) + i64::from(bench.wiring.total()) + STARVED * i64::from(short)),
+            short => Some((1 << 32) + i64::from(judges.wiring.total()) + STARVED * i64::from(short)),
         })
     }
 
-    fn children(&mut self, draft: &Draft) -> Vec<Draft> {
+    fn children(&mut self, draft: &ChangedDesign) -> Vec<ChangedDesign> {
         let (end, changes_needs) = (self.budget / WIDTH as u64, self.changes_needs);
-        self.on_bench(draft, |bench, level| {
+        self.with_judges(draft, |judges, level| {
             let mut children = Vec::new();
-            for kind in [Kind::Move, Kind::Swap] {
-                for (_, exchange) in bench.exchanges(kind, false, bench.work() + end / 3).into_iter().take(BRANCHES) {
-                    bench.exchange(exchange);
-                    children.push(Draft { layout: bench.layout().to_vec(), needs: draft.needs.clone() });
-                    bench.exchange(exchange);
+            for kind in [ExchangeKind::Move, ExchangeKind::Swap] {
+                for (_, exchange) in judges.exchanges(kind, false, judges.work() + end / 3).into_iter().take(BRANCHES) {
+                    judges.exchange(exchange);
+                    children.push(ChangedDesign { layout: judges.layout().to_vec(), needs: draft.needs.clone() });
+                    judges.exchange(exchange);
                 }
             }
             if changes_needs {
-                let changes = need_changes(bench, level, bench.work() + end / 3).into_iter().take(2 * BRANCHES);
+                let changes = need_changes(judges, level, judges.work() + end / 3).into_iter().take(2 * BRANCHES);
                 children.extend(changes.map(|change| draft.with(change)));
             }
             children
@@ -98,29 +98,29 @@ impl Beam<'_> {
 
 /// The changes that the level rules allow and that could help, best estimate first: a cell comes to need something
 /// that another cell makes and that a neighbour holds.
-fn need_changes(bench: &mut Bench, level: &Fixture, end: u64) -> Vec<NeedChange> {
+fn need_changes(judges: &mut DesignJudges, level: &Fixture, end: u64) -> Vec<NeedChange> {
     let mut is_made = vec![false; level.resources.len()];
     level.cells.iter().flat_map(|cell| &cell.sources).for_each(|source| is_made[source.resource] = true);
-    bench.shortfall();
+    judges.shortfall();
     let mut cells: Vec<usize> = (0..level.cells.len()).collect();
-    cells.sort_by_key(|&cell| bench.reach.lacking(cell) == 0);
+    cells.sort_by_key(|&cell| judges.reach.lacking(cell) == 0);
     let mut scored = Vec::new();
     for cell in cells {
-        let neighbours = bench.wiring.board().around(bench.layout()[cell]);
+        let neighbours = judges.wiring.board().around(judges.layout()[cell]);
         let mut offered: Vec<usize> =
             neighbours.flat_map(|next| &level.cells[next].slots).map(|slot| slot.resource).collect();
         offered.retain(|&resource| is_made[resource] && !level.cells[cell].has_slot(resource));
         offered.sort_unstable();
         offered.dedup();
-        let trader = bench.reach.traders[cell].clone();
+        let trader = judges.reach.traders[cell].clone();
         for slot in (0..trader.resources.len()).filter(|slot| (trader.buys & !trader.makes) >> slot & 1 != 0) {
             for &resource in &offered {
-                if bench.work() < end {
-                    bench.reach.traders[cell].resources[slot] = resource as u32;
-                    scored.push((bench.shortfall(), NeedChange { cell, slot, resource }));
+                if judges.work() < end {
+                    judges.reach.traders[cell].resources[slot] = resource as u32;
+                    scored.push((judges.shortfall(), NeedChange { cell, slot, resource }));
                 }
             }
-            bench.reach.traders[cell] = trader.clone();
+            judges.reach.traders[cell] = trader.clone();
         }
     }
     scored.sort_by_key(|&(shortfall, _)| shortfall);

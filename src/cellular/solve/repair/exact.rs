@@ -4,12 +4,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::bench::Kind::{Move, Swap};
-use super::bench::{Bench, Kind};
+use super::judges::ExchangeKind::{Move, Swap};
+use super::judges::{DesignJudges, ExchangeKind};
 use crate::grid::Tile;
 
 /// Each sort of repair, and the most cells that it moves. Between them, those of up to two cells are all there are.
-const SORTS: [(Option<Kind>, Kind, usize); 5] =
+const SORTS: [(Option<ExchangeKind>, ExchangeKind, usize); 5] =
     [(None, Move, 1), (None, Swap, 2), (Some(Move), Move, 2), (Some(Swap), Move, 3), (Some(Swap), Swap, 4)];
 
 /// How many winners to look at for one that is also live and robust.
@@ -22,28 +22,28 @@ pub(super) struct Exact {
     pub at_least: usize,
 }
 
-pub(super) fn search(bench: &mut Bench, budget: u64) -> Exact {
+pub(super) fn search(judges: &mut DesignJudges, budget: u64) -> Exact {
     let mut tried = FxHashSet::default();
     let (mut at_least, mut is_whole) = (1, true);
     for (at, (first, last, cells)) in SORTS.into_iter().enumerate() {
         // A sort that cannot be finished must leave work for the next.
-        let end = bench.work() + budget.saturating_sub(bench.work()) / (SORTS.len() - at).min(2) as u64;
+        let end = judges.work() + budget.saturating_sub(judges.work()) / (SORTS.len() - at).min(2) as u64;
         let layout = match first {
-            None => finish(bench, last, &mut tried, end),
-            Some(first) => bench.exchanges(first, false, end).into_iter().find_map(|(_, exchange)| {
-                if bench.work() >= end {
+            None => finish(judges, last, &mut tried, end),
+            Some(first) => judges.exchanges(first, false, end).into_iter().find_map(|(_, exchange)| {
+                if judges.work() >= end {
                     return None;
                 }
-                bench.exchange(exchange);
-                let layout = finish(bench, last, &mut tried, end);
-                bench.exchange(exchange);
+                judges.exchange(exchange);
+                let layout = finish(judges, last, &mut tried, end);
+                judges.exchange(exchange);
                 layout
             }),
         };
         if layout.is_some() {
             return Exact { layout, at_least };
         }
-        is_whole &= bench.work() < end;
+        is_whole &= judges.work() < end;
         if is_whole && last == Move && cells <= 2 {
             at_least = cells + 1;
         }
@@ -52,18 +52,23 @@ pub(super) fn search(bench: &mut Bench, budget: u64) -> Exact {
 }
 
 /// The best winner that one more exchange leads to.
-fn finish(bench: &mut Bench, kind: Kind, tried: &mut FxHashSet<Vec<Tile>>, end: u64) -> Option<Vec<Tile>> {
+fn finish(
+    judges: &mut DesignJudges,
+    kind: ExchangeKind,
+    tried: &mut FxHashSet<Vec<Tile>>,
+    end: u64,
+) -> Option<Vec<Tile>> {
     let mut winners = Vec::new();
-    for (_, exchange) in bench.exchanges(kind, true, end) {
-        if bench.work() >= end || winners.len() == WINNERS {
+    for (_, exchange) in judges.exchanges(kind, true, end) {
+        if judges.work() >= end || winners.len() == WINNERS {
             break;
         }
-        bench.exchange(exchange);
-        let layout = bench.layout().to_vec();
-        let wins = tried.insert(layout.clone()) && bench.fault() == 0;
-        bench.exchange(exchange);
+        judges.exchange(exchange);
+        let layout = judges.layout().to_vec();
+        let wins = tried.insert(layout.clone()) && judges.fault() == 0;
+        judges.exchange(exchange);
         if wins {
-            let grade = bench.referee.grade(&layout);
+            let grade = judges.referee.grade(&layout);
             if grade.is_perfect() {
                 return Some(layout);
             }

@@ -4,14 +4,14 @@
 //! needs if that is allowed, and last the solver, with the design as its hint.
 
 mod beam;
-mod bench;
 mod exact;
+mod judges;
 mod report;
 
 pub use report::{Change, Repair, RepairStatus};
 
 use self::beam::Beam;
-use self::bench::Bench;
+use self::judges::DesignJudges;
 use super::search::Puzzle;
 use super::{Hint, Options, Status, options, proof};
 use crate::cellular::Fixture;
@@ -54,18 +54,18 @@ struct NeedChange {
 
 /// A design, more or less changed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Draft {
+struct ChangedDesign {
     layout: Vec<Tile>,
     /// In order, and at most one for a slot.
     needs: Vec<NeedChange>,
 }
 
-impl Draft {
-    fn new(layout: Vec<Tile>) -> Draft {
-        Draft { layout, needs: Vec::new() }
+impl ChangedDesign {
+    fn new(layout: Vec<Tile>) -> ChangedDesign {
+        ChangedDesign { layout, needs: Vec::new() }
     }
 
-    fn with(&self, change: NeedChange) -> Draft {
+    fn with(&self, change: NeedChange) -> ChangedDesign {
         let mut draft = self.clone();
         draft.needs.retain(|old| (old.cell, old.slot) != (change.cell, change.slot));
         draft.needs.push(change);
@@ -107,19 +107,19 @@ pub fn repair(design: &Fixture, start: Option<&Fixture>, options: &RepairOptions
     };
     let (ticks, budget) = (options::ticks(level, options.solution_ticks)?, options.max_work.unwrap_or(MOST_WORK));
     solving.budget(level)?;
-    let report = |draft: &Draft, at_least| Repair::new(level, &layout, draft, ticks, engines, at_least);
+    let report = |draft: &ChangedDesign, at_least| Repair::new(level, &layout, draft, ticks, engines, at_least);
 
-    let (puzzle, design) = (Puzzle::new(level, ticks, engines), Draft::new(layout.clone()));
-    let mut bench = Bench::new(&puzzle, &layout);
-    if bench.fault() == 0 {
+    let (puzzle, design) = (Puzzle::new(level, ticks, engines), ChangedDesign::new(layout.clone()));
+    let mut judges = DesignJudges::new(&puzzle, &layout);
+    if judges.fault() == 0 {
         return Ok(report(&design, 0));
     }
     let mut obstacle = proof::obstacle(&puzzle);
     let (mut best, mut at_least) = (None, 1);
     if obstacle.is_none() {
-        let exact = exact::search(&mut bench, budget);
+        let exact = exact::search(&mut judges, budget);
         if let Some(layout) = exact.layout {
-            return Ok(report(&Draft::new(layout), exact.at_least));
+            return Ok(report(&ChangedDesign::new(layout), exact.at_least));
         }
         at_least = exact.at_least;
         best = Beam { level, ticks, engines, changes_needs: false, budget }.search(design.clone(), layout.len());
@@ -135,7 +135,7 @@ pub fn repair(design: &Fixture, start: Option<&Fixture>, options: &RepairOptions
         let solving = Options { max_work: Some(solving.budget(level)?.min(budget)), ..solving };
         let solution = super::solve(level, Some(&Hint { layout: layout.clone() }), &solving, options.seed)?;
         best = (solution.status == Status::Solved && solution.grade.reloads)
-            .then(|| Draft::new(solution.arranged.layout()));
+            .then(|| ChangedDesign::new(solution.arranged.layout()));
         obstacle = solution.reason.filter(|_| solution.status == Status::Unsolvable);
     }
     match best {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::super::referee::Referee;
 use super::super::solution::{flaws, title, win_clause};
-use super::Draft;
+use super::ChangedDesign;
 use crate::cellular::files::Design;
 use crate::cellular::scatter::scatter;
 use crate::cellular::sim::{Engines, Entry, Sim};
@@ -113,7 +113,7 @@ impl Repair {
     pub(super) fn new(
         level: &Fixture,
         layout: &[Tile],
-        draft: &Draft,
+        draft: &ChangedDesign,
         ticks: u32,
         engines: Engines,
         at_least: usize,

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::super::board::Board;
-use super::super::estimate::Reach;
+use super::super::board::Arrangement;
+use super::super::estimate::ReachEstimate;
 use super::super::referee::{Check, Referee};
 use super::super::search::Puzzle;
 use super::super::wiring::Wiring;
@@ -14,30 +14,30 @@ pub(super) type Exchange = (Tile, Tile);
 
 /// What the second tile of an exchange holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ExchangeKind {
     /// Nothing: one cell moves.
     Move,
     /// Another cell.
     Swap,
 }
 
-pub(super) struct Bench<'a> {
+pub(super) struct DesignJudges<'a> {
     puzzle: &'a Puzzle<'a>,
     pub wiring: Wiring<'a>,
-    pub reach: Reach,
+    pub reach: ReachEstimate,
     pub referee: Referee<'a>,
     own_work: u64,
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(puzzle: &'a Puzzle<'a>, layout: &[Tile]) -> Bench<'a> {
+impl<'a> DesignJudges<'a> {
+    pub fn new(puzzle: &'a Puzzle<'a>, layout: &[Tile]) -> DesignJudges<'a> {
         let level = puzzle.level;
-        let mut wiring = Wiring::new(&puzzle.nets, Board::new(level));
+        let mut wiring = Wiring::new(&puzzle.nets, Arrangement::new(level));
         wiring.arrange(layout);
         let mut referee = Referee::new(level, puzzle.ticks, puzzle.engines);
         referee.is_patient = true;
         let own_work = 8 * layout.len() as u64 + (level.width * level.height) as u64 / 256;
-        Bench { puzzle, wiring, reach: puzzle.reach.clone(), referee, own_work }
+        DesignJudges { puzzle, wiring, reach: puzzle.reach.clone(), referee, own_work }
     }
 
     pub fn work(&self) -> u64 {
@@ -71,7 +71,7 @@ impl<'a> Bench<'a> {
 
     /// The exchanges of one kind that are reached before the work comes to `end`, best wiring first. If they are to
     /// be `last`, only those that leave a layout which the estimate passes.
-    pub fn exchanges(&mut self, kind: Kind, last: bool, end: u64) -> Vec<(i32, Exchange)> {
+    pub fn exchanges(&mut self, kind: ExchangeKind, last: bool, end: u64) -> Vec<(i32, Exchange)> {
         let (nets, layout) = (&self.puzzle.nets, self.layout().to_vec());
         // Taking a cell away joins nothing, so a last exchange must move a member of every broken net.
         let broken: Vec<u32> = self.wiring.broken().collect();
@@ -84,9 +84,9 @@ impl<'a> Bench<'a> {
         self.own_work += layout.len() as u64 / 16;
         for (place, &cell) in movers.iter().enumerate().take(if last { suspects.len() } else { movers.len() }) {
             let targets: Vec<Tile> = match kind {
-                Kind::Move if last && !mends(cell, cell) => continue,
-                Kind::Move => vacancies.get_or_insert_with(|| self.vacancies()).clone(),
-                Kind::Swap => {
+                ExchangeKind::Move if last && !mends(cell, cell) => continue,
+                ExchangeKind::Move => vacancies.get_or_insert_with(|| self.vacancies()).clone(),
+                ExchangeKind::Swap => {
                     let partners = movers[place + 1..].iter().filter(|&&other| !last || mends(cell, other));
                     partners.map(|&other| layout[other]).collect()
                 }
