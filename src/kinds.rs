@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::cellular::Cellular;
 use crate::dungeon::{Dungeon, Map};
 use crate::ice::Ice;
+use crate::level::collection::split_number;
 use crate::level::{Evidence, Kind, LevelFiles, Notice, Part, Record, Unidentified};
 use crate::picture::Picture;
 use crate::scene::Colour;
@@ -121,7 +122,41 @@ impl Kinds {
     }
 
     pub(crate) fn open_telling(&self, path: &Path, tell: &dyn Fn(Notice)) -> Result<(&dyn Kind, Source)> {
-        self.identify(&path.display().to_string(), &text::read_bytes(path)?, Some(path), tell)
+        let (file, number) = split_number(path);
+        let bundled = |kind| Some((kind, Kind::verbs(kind).collection?.bundled(file.to_str()?)?));
+        let (kind, source) = match (!file.exists()).then(|| self.iter().find_map(bundled)).flatten() {
+            Some(bundled) => bundled,
+            None => self.identify(&file.display().to_string(), &text::read_bytes(file)?, Some(file), tell)?,
+        };
+        let Some(number) = number else { return Ok((kind, source)) };
+        let collection = kind.verbs().collection.ok_or_else(|| source.fault("it holds one level; leave out the #"))?;
+        Ok((kind, Source::new(path.display().to_string(), collection.start(&source, number)?)))
+    }
+
+    /// `FILE#1`, `FILE#2` and so on for a file of many levels; for any other file, itself.
+    pub(crate) fn levels_in(&self, path: &Path) -> Vec<PathBuf> {
+        let may_be = text::has_extension(path, "txt") || self.has_collection_extension(path);
+        let opened = (may_be && path.is_file()).then(|| self.open_quietly(path).ok()).flatten();
+        match opened.and_then(|(kind, source)| kind.verbs().collection?.count(&source).ok()?) {
+            Some(count @ 2..) => (1..=count).map(|number| format!("{}#{number}", path.display()).into()).collect(),
+            _ => vec![path.to_path_buf()],
+        }
+    }
+
+    /// Whether the path ends as only some kind's collections do.
+    pub(crate) fn has_collection_extension(&self, path: &Path) -> bool {
+        let mut extensions = self.iter().filter_map(|kind| kind.verbs().collection).flat_map(|own| own.extensions());
+        extensions.any(|extension| text::has_extension(path, extension))
+    }
+
+    /// As [`Kinds::open`], but a map in a game's own legend, which says nothing of its game, stands for its start.
+    pub(crate) fn open_stored(&self, path: &Path, stored: Option<&LevelFiles>) -> Result<(&dyn Kind, Source)> {
+        let is_map = |files: &&LevelFiles| path.is_file() && path.ends_with(files.naming.file(Part::StartMap));
+        let own = stored.filter(is_map).and_then(|files| Some((self.of_level(files).ok()?, files)));
+        match own.filter(|(kind, _)| kind.verbs().collection.is_some()) {
+            Some((_, files)) => self.open(&path.with_file_name(files.naming.file(Part::Start))),
+            None => self.open(path),
+        }
     }
 
     /// As [`Kinds::open`], for a file that is in memory. A Tiled map can then use no other file.

@@ -80,6 +80,17 @@ pub(crate) struct Region {
     pub properties: BTreeMap<String, String>,
 }
 
+/// A game's own artwork, which pictures and the page show in place of the ground and the objects.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub(crate) struct Artwork {
+    /// Pixels along each side of a tile.
+    pub side: usize,
+    /// The pixels of each different tile, in reading order.
+    pub looks: Vec<Vec<Colour>>,
+    /// For each tile in reading order, its place in `looks`.
+    pub tiles: Vec<usize>,
+}
+
 /// Ground, objects and a route over them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -96,6 +107,7 @@ pub struct Scene {
     pub properties: BTreeMap<String, String>,
     /// Those of one class come together.
     pub(crate) regions: Vec<Region>,
+    pub(crate) artwork: Option<Artwork>,
 }
 
 impl Scene {
@@ -107,6 +119,7 @@ impl Scene {
             objects: Vec::new(),
             routes: Vec::new(),
             regions: Vec::new(),
+            artwork: None,
             properties: BTreeMap::new(),
         }
     }

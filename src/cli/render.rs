@@ -71,6 +71,13 @@ pub fn run(kinds: &Kinds, args: RenderArgs, given: &ArgMatches) -> Result<Answer
                 let scale = args.scale.or(frames.first().map(picture::fitting_scale)).unwrap_or(1);
                 (named(only.file_name("gif")), picture::gif(&frames, scale, time)?)
             }
+            Rendered::Sheet(mut entries) => {
+                warn_of_cut(entries.len());
+                entries.truncate(SHEET_LEVELS);
+                let out = named(only.file_name("png"));
+                let bytes = picture::contact_sheet(&entries, args.scale)?.encoded_for(&out)?;
+                (out, bytes)
+            }
         },
         _ => {
             let out = named("contact-sheet.png".into());
@@ -100,10 +107,14 @@ fn as_stored(kind: &dyn Kind, input: &Input, wanted: Wanted) -> Result<Rendered>
     Ok(Rendered::Still(kind.draw(&input.stored.with_context(unsaved)?.source(Part::Solution)?)?, 1))
 }
 
-fn sheet(subjects: &[Subject], wanted: Wanted, render: impl Fn(&Subject) -> Result<Rendered>) -> Result<Picture> {
-    if subjects.len() > SHEET_LEVELS {
-        output::warn(format_args!("the sheet shows the first {SHEET_LEVELS} of {} levels", subjects.len()));
+fn warn_of_cut(levels: usize) {
+    if levels > SHEET_LEVELS {
+        output::warn(format_args!("the sheet shows the first {SHEET_LEVELS} of {levels} levels"));
     }
+}
+
+fn sheet(subjects: &[Subject], wanted: Wanted, render: impl Fn(&Subject) -> Result<Rendered>) -> Result<Picture> {
+    warn_of_cut(subjects.len());
     let entry = |subject: &Subject| match (wanted.animation != Some(true)).then(|| render(subject)).transpose()? {
         Some(Rendered::Still(scene, _)) => Ok((scene, subject.name.display().to_string())),
         _ => bail!("an animation shows one level, but the folder has {}", subjects.len()),

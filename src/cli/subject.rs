@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::Kinds;
+use crate::level::collection::split_number;
 use crate::level::{Input, Kind, Notice, Part};
 use crate::pack::{self, Location};
 use crate::text::{Source, check_plain_file};
@@ -44,12 +45,10 @@ impl Subject {
     }
 
     fn of_file(path: &Path) -> Subject {
-        Subject {
-            name: path.file_stem().unwrap_or_default().into(),
-            path: path.into(),
-            level: Location::of_file(path),
-            is_found: false,
-        }
+        let (file, number) = split_number(path);
+        let mut name = file.file_stem().unwrap_or_default().to_os_string();
+        name.extend(number.map(|number| std::ffi::OsString::from(format!("-{number}"))));
+        Subject { name: name.into(), path: path.into(), level: Location::of_file(path), is_found: false }
     }
 
     fn of_level(level: Location, root: &Path) -> Subject {
@@ -70,7 +69,7 @@ impl Subject {
         if self.is_found {
             check_plain_file(path)?;
         }
-        Ok(kinds.open(path)?)
+        Ok(kinds.open_stored(path, self.level.as_ref().map(Location::read).as_ref())?)
     }
 
     /// Opens the file, and hands it to a job for its kind.

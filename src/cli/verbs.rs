@@ -9,9 +9,10 @@ use clap::ArgMatches;
 use super::kind_flags::KindFlags;
 use super::output::{self, Answer, Format, Told};
 use super::solve_folder::{self, FolderArgs};
-use crate::Kinds;
+use crate::level::collection::solutions_path;
 use crate::level::{Flagged, Input, Part, Reporting, Verbs};
 use crate::pack::{self, Location};
+use crate::{Kinds, store};
 
 /// A verb that reports on one file.
 #[derive(Clone, Copy)]
@@ -88,7 +89,7 @@ pub struct FileArgs {
 
 #[derive(clap::Args)]
 pub struct RepairArgs {
-    /// A Cellular arrangement or an ice board. It is left as it is
+    /// A design that does not win. It is left as it is
     file: PathBuf,
     /// Write the repaired level into this folder
     #[arg(long, value_name = "DIR")]
@@ -129,7 +130,8 @@ pub fn repair(kinds: &Kinds, args: RepairArgs, given: &ArgMatches) -> Result<Ans
 }
 
 fn run(kinds: &Kinds, verb: Verb, path: &Path, args: &RunArgs, given: &ArgMatches) -> Result<Answer> {
-    let (kind, source) = kinds.open(path)?;
+    let stored = Location::of_file(path).map(|level| level.read());
+    let (kind, source) = kinds.open_stored(path, stored.as_ref())?;
     let Some(own) = verb.of(kind.verbs()) else {
         bail!("{}: this {} level {}", source.name(), kind.name(), verb.lack())
     };
@@ -137,7 +139,6 @@ fn run(kinds: &Kinds, verb: Verb, path: &Path, args: &RunArgs, given: &ArgMatche
     for whose in flags.foreign(&[kind.name()], given) {
         output::warn(format_args!("{whose}, and has no effect on this {} level", kind.name()));
     }
-    let stored = Location::of_file(path).map(|level| level.read());
     let (seed, saving) = (args.seed, args.save_dir.is_some());
     let input = Input { source: &source, stored: stored.as_ref(), seed, saving, tell: &|notice| told.tell(notice) };
     let spinner = output::spinner("working");
@@ -151,6 +152,11 @@ fn run(kinds: &Kinds, verb: Verb, path: &Path, args: &RunArgs, given: &ArgMatche
             }
             None => pack::save(level, folder, args.overwrite)?,
         }
+    }
+    if let Some(solutions) = &report.recorded {
+        let file = solutions_path(path);
+        store::write(&file, solutions.as_bytes())?;
+        output::note(format_args!("recorded in {}", file.display()));
     }
     spinner.finish_and_clear();
     output::print(if args.format == Format::Json { &report.json } else { &report.text })?;

@@ -10,7 +10,7 @@ use super::output::{self, Answer};
 
 #[derive(clap::Args)]
 pub struct VerifyArgs {
-    /// Folders to search, with those below them; a level's own file stands for that level
+    /// Folders to search, with those below them; a level's own file stands for that level, and a game for all of its
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The form of the result
@@ -28,7 +28,7 @@ pub struct VerifyArgs {
     /// Ticks over which a Cellular run is judged [default: what the definition records, else 200]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=limits::TICKS as i64))]
     solution_ticks: Option<u32>,
-    /// States that proving an ice solution shortest may hold [default: what the definition records]
+    /// States that proving a solution shortest may hold [default: what the definition records]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     max_states: Option<u64>,
     /// The Cellular engines that a level must win on [default: all]

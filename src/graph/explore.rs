@@ -80,6 +80,10 @@ struct Explorer<'a, G: Game> {
 }
 
 impl<G: Game> Explorer<'_, G> {
+    fn spent(&self) -> usize {
+        self.states.len().max(self.game.effort())
+    }
+
     fn number(&mut self, state: G::State) -> u32 {
         let (hash, states) = (FxBuildHasher.hash_one(&state), &self.states);
         if let Some(&number) = self.numbers.find(hash, |&number| states[number as usize] == state) {
@@ -111,7 +115,7 @@ impl<G: Game> Explorer<'_, G> {
     }
 
     fn breadth_first(&mut self, mut next: usize, budget: usize) {
-        while next < self.states.len() && self.states.len() < budget {
+        while next < self.states.len() && self.spent() < budget {
             self.expand(next);
             next += 1;
         }
@@ -119,7 +123,7 @@ impl<G: Game> Explorer<'_, G> {
 
     fn nearest_first(&mut self, budget: usize) {
         let (mut open, mut queued) = (BinaryHeap::new(), 0);
-        while !self.has_win && self.states.len() < budget {
+        while !self.has_win && self.spent() < budget {
             let new = (queued..).zip(&self.graph.nodes[queued..]).filter(|(_, node)| !node.is_expanded);
             open.extend(new.map(|(number, node)| Reverse((node.distance, number))));
             queued = self.states.len();

@@ -31,6 +31,12 @@ pub(crate) trait Game {
     /// lost at a glance, because they put a piece where it can reach no goal even on an empty board. Counting those
     /// would make every level look full of traps.
     fn decisions(&mut self, state: &Self::State, found: &mut Vec<Decision<Self::State>>);
+
+    /// The work done so far, as a number of ordinary states, for a game in which some states cost far more than
+    /// others. It counts against the budget as the states do.
+    fn effort(&self) -> usize {
+        0
+    }
 }
 
 pub(crate) struct Decision<State> {

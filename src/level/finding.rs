@@ -55,6 +55,10 @@ pub enum Code {
     Misnumbered,
     /// The player can get into a position from which the exit cannot be reached.
     SoftLock,
+    /// A level of a game has no solution recorded beside it.
+    NoSolutionRecorded,
+    /// A rule or a turn never ends.
+    NeverEnds,
 }
 
 impl fmt::Display for Code {

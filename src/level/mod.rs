@@ -4,6 +4,7 @@
 //! implementation of the trait, with a table of its [`Verbs`].
 
 mod build;
+pub(crate) mod collection;
 mod files;
 mod finding;
 mod identify;

@@ -8,6 +8,7 @@ use std::fmt::Display;
 use clap::{ArgMatches, Args, Command};
 use serde::Serialize;
 
+use super::collection::Collection;
 use super::page::Page;
 use super::{Level, LevelFiles, Options, Request};
 use crate::json::{self, Parsed};
@@ -29,6 +30,7 @@ pub struct Verbs {
     pub(crate) render: Option<Flagged<Rendering>>,
     pub(crate) export: Option<Exporter>,
     pub(crate) page: Option<Box<dyn Page>>,
+    pub(crate) collection: Option<Box<dyn Collection>>,
 }
 
 type Optioning = dyn Fn(&ArgMatches) -> Result<Options> + Sync;
@@ -65,6 +67,8 @@ pub(crate) enum Rendered {
     Still(Scene, u32),
     /// With the milliseconds for each frame.
     Frames(Vec<Scene>, u32),
+    /// The levels of a collection, with their captions.
+    Sheet(Vec<(Scene, String)>),
 }
 
 /// Writes a kind's levels for another program.
@@ -143,6 +147,10 @@ impl Verbs {
         Verbs { export: Some(exporter), ..self }
     }
 
+    pub(crate) fn collection(self, collection: impl Collection + 'static) -> Verbs {
+        Verbs { collection: Some(Box::new(collection)), ..self }
+    }
+
     pub(crate) fn candidate_sheet(mut self, draw: fn(&Options, u64) -> Result<Picture>) -> Verbs {
         self.generate.iter_mut().for_each(|generate| generate.candidate_sheet = Some(draw));
         self
@@ -199,12 +207,14 @@ pub struct Report {
     pub(crate) json: String,
     pub(crate) text: String,
     pub(crate) level: Option<Level>,
+    /// The solutions to record beside a collection.
+    pub(crate) recorded: Option<String>,
 }
 
 impl Report {
     /// A yes or a clean no, with the same result for scripts and for people.
     pub fn new(is_yes: bool, json: &impl Serialize, text: impl Display) -> Result<Report> {
-        Ok(Report { is_yes, json: json::write(json)?, text: text.to_string(), level: None })
+        Ok(Report { is_yes, json: json::write(json)?, text: text.to_string(), level: None, recorded: None })
     }
 
     /// Adds the level to save. Unless it is a near-win, it is saved only if it verifies.

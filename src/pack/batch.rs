@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::pipeline::{self, Candidates};
 use super::sheet::{Row, Sheet};
-use super::{LevelResult, SUMMARY, Start, Status};
+use super::{LevelResult, SUMMARY, Start, Status, gather};
 use crate::level::{Kind, Level, Naming, Options, Part, Request};
 use crate::store::{self, Locked};
 use crate::{Error, Kinds, Result, limits, text};
@@ -72,6 +72,7 @@ impl Batch {
                 .try_for_each(|level| self.write(level, self.save_dir.as_deref(), request.number.unwrap_or(1)))?;
             Ok(ControlFlow::Continue(()))
         })?;
+        result.warnings.extend(self.gather(level.iter().map(|_| kind))?);
         Ok((result, level))
     }
 
@@ -113,7 +114,7 @@ impl Batch {
                 }));
             (result, level)
         };
-        self.run(&numbers.collect::<Vec<u32>>(), build, on_level)
+        self.run(&[kind], &numbers.collect::<Vec<u32>>(), build, on_level)
     }
 
     /// Solves hand-made starts, each with the `options` of its kind. A start that the game can load keeps its bytes.
@@ -141,7 +142,7 @@ impl Batch {
             let level = result.note(build);
             (result, level)
         };
-        self.run(starts, solve, on_level)
+        self.run(&kinds.iter().collect::<Vec<_>>(), starts, solve, on_level)
     }
 
     fn request<'a>(&self, options: &'a Options, seed: u64, number: u32) -> Request<'a> {
@@ -150,25 +151,42 @@ impl Batch {
 
     fn run<J: Sync>(
         &self,
+        kinds: &[&dyn Kind],
         jobs: &[J],
         build: impl Fn(&J, &mut Candidates) -> (LevelResult, Option<Level>) + Sync,
         on_level: OnLevel,
     ) -> Result<()> {
         let (mut summary, mut done) = (Sheet::new(&[]), BTreeSet::new());
-        pipeline::run(jobs, self.candidates_csv.as_deref(), build, |_, (result, level), _| {
+        let (mut left, mut shipped) = (jobs.len(), BTreeSet::new());
+        pipeline::run(jobs, self.candidates_csv.as_deref(), build, |_, (mut result, level), _| {
             let number = result.level.unwrap_or(1);
             if let Some(level) = &level {
                 self.write(level, self.save_dir.as_ref().map(|dir| dir.join(result.name())).as_deref(), number)?;
+                shipped.insert(result.kind.clone());
             }
             if self.save_dir.is_some() {
                 summary.push(&result.row());
                 done.insert(number);
             }
             let stop = self.stop_on_failure && result.status != Status::Passed;
+            left -= 1;
+            if stop || left == 0 {
+                result
+                    .warnings
+                    .extend(self.gather(kinds.iter().copied().filter(|kind| shipped.contains(kind.name())))?);
+            }
             on_level(result, level.as_ref());
             Ok(if stop { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         self.save_dir.iter().find(|_| !done.is_empty()).map_or(Ok(()), |folder| update_summary(folder, summary, &done))
+    }
+
+    /// Gathers the shipped levels of these kinds into their games' own files. Returns warnings.
+    fn gather<'a>(&self, kinds: impl Iterator<Item = &'a dyn Kind>) -> Result<Vec<String>> {
+        let mut kinds = kinds.filter(|kind| kind.verbs().collection.is_some()).peekable();
+        let Some(folder) = self.ship_dir.as_ref().filter(|_| kinds.peek().is_some()) else { return Ok(Vec::new()) };
+        let kept = gather::write(kinds, &Locked::folder(folder)?)?;
+        Ok(kept.iter().map(|file| gather::kept_warning(file)).collect())
     }
 
     fn write(&self, level: &Level, own_folder: Option<&Path>, number: u32) -> Result<()> {

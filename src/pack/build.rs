@@ -102,7 +102,7 @@ impl Builder {
             manifest.levels.push(made.entry);
             Ok(ControlFlow::Continue(()))
         })?;
-        edited.extend(destination.finish(&manifest)?);
+        edited.extend(destination.finish(kinds, &manifest)?);
         Ok(PackReport::new(manifest, &self.ship_dir, edited, reused, &before))
     }
 

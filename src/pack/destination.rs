@@ -11,7 +11,7 @@ use super::pool::EarlierChoices;
 use super::{MANIFEST, Status};
 use crate::level::{LevelFiles, Naming, Part};
 use crate::store::Locked;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Kinds, Result};
 
 /// What becomes of a level's files that a person has edited.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -161,7 +161,7 @@ impl Destination {
 
     /// Removes the levels that the recipe no longer has, and writes the manifest. Returns a file of each of those
     /// levels that stays because it was edited.
-    pub fn finish(self, manifest: &Manifest) -> Result<Vec<String>> {
+    pub fn finish(self, kinds: &Kinds, manifest: &Manifest) -> Result<Vec<String>> {
         let mut kept = Vec::new();
         if manifest.shard.is_none() {
             for (&number, _) in self.earlier.range(manifest.level_count + 1..) {
@@ -171,6 +171,7 @@ impl Destination {
                     None => Part::ALL.into_iter().try_for_each(|part| self.folder.remove(&naming.file(part)))?,
                 }
             }
+            super::gather::of_pack(kinds, &self.folder, |kind| manifest.levels().any(|level| level.kind == kind))?;
         }
         manifest.save(&self.folder)?;
         let superseded = self.superseded.iter().filter(|_| manifest.shard.is_none());

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::hand_made::is_companion;
 use super::sift::{self, PassedOver};
 use super::{MANIFEST, SUMMARY};
+use crate::level::collection::{SOLUTIONS_EXTENSION, is_gathered_name};
 use crate::level::{LevelFiles, Naming, Part};
 use crate::{Error, Kinds, Result, limits, store, text};
 
@@ -158,6 +159,15 @@ pub fn find(path: &Path) -> Result<Vec<Location>> {
     Ok(folders(path)?.into_iter().flat_map(locate).collect())
 }
 
+/// The levels that are named as in a pack, in one folder and in order.
+pub(super) fn shipped_in(folder: &Path) -> Result<Vec<Location>> {
+    let starts =
+        list(folder)?.0.into_iter().filter_map(|file| classify(&file)).filter(|(_, part)| *part == Some(Part::Start));
+    let mut levels: Vec<Naming> = starts.map(|(naming, _)| naming).filter(|naming| *naming != Naming::Saved).collect();
+    sort_levels(&mut levels);
+    Ok(levels.into_iter().map(|naming| Location::new(folder, naming)).collect())
+}
+
 /// A hand-made start, and the number that it will have in a pack.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -179,7 +189,10 @@ pub fn find_starts(folder: &Path) -> Result<(Vec<Start>, Vec<String>)> {
 
 /// Whether a file is one that we write beside levels, or a recipe.
 fn is_record(file: &str) -> bool {
-    file.starts_with("manifest") || [SUMMARY, "results.txt"].contains(&file) || file.ends_with(".toml")
+    file.starts_with("manifest")
+        || [SUMMARY, "results.txt"].contains(&file)
+        || file.ends_with(".toml")
+        || file.ends_with(SOLUTIONS_EXTENSION)
 }
 
 /// The files in a folder of saved or shipped levels that may be levels too.
@@ -187,7 +200,10 @@ pub(crate) fn beside_levels(folder: &Path) -> Result<PassedOver> {
     let (files, mut passed_over) = (list(folder)?.0, PassedOver::default());
     // The other files of a saved level are its attachments.
     if !files.iter().any(|file| file == Part::Definition.saved_name()) {
-        let loose = files.iter().filter(|file| classify(file).is_none() && !is_record(file)).map(Path::new);
+        let loose = files
+            .iter()
+            .filter(|file| classify(file).is_none() && !is_record(file) && !is_gathered_name(file))
+            .map(Path::new);
         loose.filter(|file| sift::is_level_form(file)).for_each(|file| passed_over.add(UNNUMBERED, file));
     }
     Ok(passed_over)
@@ -210,7 +226,9 @@ pub(crate) fn starts_in(kinds: &Kinds, folder: &Path) -> Result<(Vec<Start>, Pas
             Some((Some(number), Some(Part::StartMap))) => drop(numbered.entry(number).or_insert(file)),
             Some((None, Some(Part::Start))) => others.push(file),
             None if is_record(&file) || is_companion(&folder.join(&file)) => {}
-            None if sift::is_level_form(Path::new(&file)) => others.push(file),
+            None if sift::is_level_form(Path::new(&file)) || kinds.has_collection_extension(Path::new(&file)) => {
+                others.push(file)
+            }
             None => passed_over.add("in no format that holds a level", Path::new(&file)),
             _ => {}
         }
@@ -221,7 +239,10 @@ pub(crate) fn starts_in(kinds: &Kinds, folder: &Path) -> Result<(Vec<Start>, Pas
         let paths = others.iter().map(|file| folder.join(file)).collect();
         numbered.extend((1..).zip(sift::levels(kinds, paths, &mut passed_over)));
     } else {
-        others.iter().for_each(|file| passed_over.add(UNNUMBERED, Path::new(file)));
+        others
+            .iter()
+            .filter(|file| !is_gathered_name(file))
+            .for_each(|file| passed_over.add(UNNUMBERED, Path::new(file)));
     }
     let last = numbered.keys().next_back().copied().unwrap_or(0);
     limits::check("the last level's number", last.into(), limits::LEVEL_NUMBER)?;

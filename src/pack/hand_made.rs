@@ -5,14 +5,18 @@ use std::path::Path;
 use super::job::HandMade;
 use super::natural_key;
 use super::sift::{self, PassedOver};
+use crate::level::collection::{SOLUTIONS_EXTENSION, split_number};
 use crate::level::{Kind, Part, Unidentified};
 use crate::text::Source;
 use crate::{Error, Kinds};
 
 /// The levels that a path or a glob names, in natural order, each from `folder` with `/` between its names.
 pub(super) fn matching(kinds: &Kinds, folder: &Path, pattern: &str) -> Result<Vec<String>, String> {
-    if folder.join(pattern).is_file() {
-        return Ok(vec![pattern.to_string()]);
+    if split_number(&folder.join(pattern)).0.is_file() {
+        return Ok(match kinds.levels_in(&folder.join(pattern)).len() {
+            1 => vec![pattern.to_string()],
+            count => (1..=count).map(|number| format!("{pattern}#{number}")).collect(),
+        });
     }
     // The crate drops a leading `./` from its matches, which an absolute base does not have.
     let base = std::path::absolute(folder.join(".")).map_err(|cause| cause.to_string())?;
@@ -47,7 +51,8 @@ pub(super) fn is_companion(path: &Path) -> bool {
     let has_start =
         |stem: &str| ["json", "txt"].iter().any(|end| path.with_file_name(format!("{stem}.{end}")).is_file());
     let suffixes = [Part::Solution, Part::SolutionMap, Part::Definition].map(Part::suffix);
-    suffixes.iter().any(|suffix| name.strip_suffix(suffix).is_some_and(has_start))
+    name.ends_with(SOLUTIONS_EXTENSION)
+        || suffixes.iter().any(|suffix| name.strip_suffix(suffix).is_some_and(has_start))
 }
 
 /// A file's name for the manifest, which holds no path of a machine.

@@ -14,6 +14,7 @@ mod changes;
 mod choose;
 mod destination;
 mod find;
+mod gather;
 mod hand_made;
 mod job;
 mod journal;

@@ -42,7 +42,7 @@ impl PassedOver {
     }
 }
 
-/// The files that are levels, in the same order.
+/// The files that are levels, in the same order. A file of many levels gives `FILE#1` and so on.
 pub(super) fn levels(kinds: &Kinds, mut files: Vec<PathBuf>, passed_over: &mut PassedOver) -> Vec<PathBuf> {
     let used = used_by_maps(&files);
     files.retain(|path| {
@@ -59,8 +59,7 @@ pub(super) fn levels(kinds: &Kinds, mut files: Vec<PathBuf>, passed_over: &mut P
     let again: BTreeSet<PathBuf> =
         namesakes.into_values().filter(|forms| forms.len() > 1).flat_map(|forms| repeats(kinds, forms)).collect();
     again.iter().for_each(|path| passed_over.add("another form of a level", path));
-    files.retain(|path| !again.contains(path));
-    files
+    files.iter().filter(|&path| !again.contains(path)).flat_map(|path| kinds.levels_in(path)).collect()
 }
 
 /// What the maps and tilesets beside these files use. Only pictures, JSON and XML can be mistaken for levels.

@@ -3,8 +3,8 @@
 use super::lettering::{self, LETTER};
 use super::stamp::Stamp;
 use super::{LARGEST_SCALE, Picture, ink_on, mix};
-use crate::grid::Tile;
-use crate::scene::{Colour, Object, Scene, Shape, Terrain};
+use crate::grid::{Grid, Tile};
+use crate::scene::{Artwork, Colour, Object, Scene, Shape, Terrain};
 use crate::{Error, Result};
 
 /// The colour of routes. It is never blended, so that a reader of our pictures can tell it from the ground.
@@ -22,13 +22,9 @@ pub(super) fn scene(scene: &Scene, scale: u32) -> Result<Picture> {
     let mut picture = Picture::blank(pixels(scene.ground.width()), pixels(scene.ground.height()), floor)?;
     let scale = scale as i32;
 
-    let swatches =
-        scene.terrains.iter().take(256).enumerate().map(|(n, terrain)| swatch(floor, terrain, n == 0, scale));
-    let swatches = swatches.collect::<Result<Vec<Picture>>>()?;
-    for (tile, &terrain) in scene.ground.tiles().zip(scene.ground.values()) {
-        if let Some(swatch) = swatches.get(usize::from(terrain)) {
-            picture.paste((tile.x * scale, tile.y * scale), swatch);
-        }
+    match &scene.artwork {
+        Some(own) => artwork(&mut picture, scene, own, scale),
+        None => ground(&mut picture, scene, floor, scale)?,
     }
     for leg in scene.routes.iter().flat_map(|route| route.windows(2)) {
         if leg.iter().all(|&tile| scene.ground.contains(tile)) {
@@ -36,7 +32,7 @@ pub(super) fn scene(scene: &Scene, scale: u32) -> Result<Picture> {
         }
     }
     let mut stamps: Vec<(Shape, Stamp)> = Vec::new();
-    for object in scene.objects.iter().filter(|object| scene.ground.contains(object.tile)) {
+    for object in scene.objects.iter().filter(|object| scene.artwork.is_none() && scene.ground.contains(object.tile)) {
         let known = stamps.iter().position(|(shape, _)| *shape == object.shape);
         let place = known.unwrap_or_else(|| {
             stamps.push((object.shape, Stamp::new(object.shape, scale)));
@@ -45,6 +41,30 @@ pub(super) fn scene(scene: &Scene, scale: u32) -> Result<Picture> {
         self::object(&mut picture, object, &stamps[place].1, (object.tile.x * scale, object.tile.y * scale), scale);
     }
     Ok(picture)
+}
+
+fn ground(picture: &mut Picture, scene: &Scene, floor: Colour, scale: i32) -> Result<()> {
+    let swatches =
+        scene.terrains.iter().take(256).enumerate().map(|(n, terrain)| swatch(floor, terrain, n == 0, scale));
+    let swatches = swatches.collect::<Result<Vec<Picture>>>()?;
+    for (tile, &terrain) in scene.ground.tiles().zip(scene.ground.values()) {
+        if let Some(swatch) = swatches.get(usize::from(terrain)) {
+            picture.paste((tile.x * scale, tile.y * scale), swatch);
+        }
+    }
+    Ok(())
+}
+
+/// Enlarges a game's pixels, and keeps their edges sharp.
+fn artwork(picture: &mut Picture, scene: &Scene, artwork: &Artwork, scale: i32) {
+    let within = |at: i32| (2 * at + 1) as usize * artwork.side / (2 * scale) as usize;
+    let enlarged = |look: &Vec<Colour>| {
+        Picture(Grid::from_fn(scale, scale, |pixel| look[within(pixel.y) * artwork.side + within(pixel.x)]))
+    };
+    let looks: Vec<Picture> = artwork.looks.iter().map(enlarged).collect();
+    for (tile, &look) in scene.ground.tiles().zip(&artwork.tiles) {
+        picture.paste((tile.x * scale, tile.y * scale), &looks[look]);
+    }
 }
 
 /// One tile of a terrain, over the floor.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::grid::Tile;
-use crate::scene::{Colour, Scene, Shape, Terrain};
+use crate::scene::{Artwork, Colour, Scene, Shape, Terrain};
 
 #[derive(Serialize)]
 pub(crate) struct Drawing {
@@ -14,6 +14,8 @@ pub(crate) struct Drawing {
     runs: Vec<usize>,
     things: Vec<Thing>,
     routes: Vec<Vec<[i32; 2]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    artwork: Option<Artwork>,
 }
 
 #[derive(Serialize)]
@@ -26,13 +28,21 @@ struct Thing {
 }
 
 impl From<Scene> for Drawing {
-    fn from(Scene { terrains, ground, objects, routes, .. }: Scene) -> Drawing {
+    fn from(Scene { terrains, ground, objects, routes, artwork, .. }: Scene) -> Drawing {
         let runs = ground.values().chunk_by(|a, b| a == b).flat_map(|run| [run[0].into(), run.len()]).collect();
-        let things = objects.into_iter().map(|object| {
+        let things = objects.into_iter().filter(|_| artwork.is_none()).map(|object| {
             let Tile { x, y } = object.tile;
             Thing { x, y, label: object.label, colour: object.colour, shape: object.shape }
         });
         let routes = routes.iter().map(|route| route.iter().map(|tile| [tile.x, tile.y]).collect()).collect();
-        Drawing { width: ground.width(), height: ground.height(), terrains, runs, things: things.collect(), routes }
+        Drawing {
+            width: ground.width(),
+            height: ground.height(),
+            terrains,
+            runs,
+            things: things.collect(),
+            routes,
+            artwork,
+        }
     }
 }

@@ -155,7 +155,13 @@ fn encode<const CHANNELS: usize>(pixels: &Grid<[u8; CHANNELS]>, encoder: impl Im
 pub fn fitting_scale(scene: &Scene) -> u32 {
     let longest = scene.ground.width().max(scene.ground.height()).max(1) as u32;
     let labelled = scene.objects.iter().any(|object| object.label.chars().count() > 1);
-    (800 / longest).clamp(if labelled && longest <= 200 { 24 } else { 1 }, 48)
+    evenly(scene, (800 / longest).clamp(if labelled && longest <= 200 { 24 } else { 1 }, 48))
+}
+
+/// The nearest scale up to this one at which all the pixels of a game's artwork are one size, if there is one.
+fn evenly(scene: &Scene, scale: u32) -> u32 {
+    let side = scene.artwork.as_ref().map_or(1, |artwork| artwork.side as u32);
+    if scale < side { scale } else { scale - scale % side }
 }
 
 /// `under`, covered by `share` in 255 parts of `over`.

@@ -23,7 +23,7 @@ pub fn contact_sheet(entries: &[(Scene, String)], scale: Option<u32>) -> Result<
     let columns = count.saturating_sub(1).isqrt() + 1;
     let scale_of = |scene: &Scene| {
         let longest = scene.ground.width().max(scene.ground.height()).max(1) as u64;
-        scale.unwrap_or(((SHEET_WIDTH / columns).min(SCENE_WIDTH) / longest).clamp(1, 32) as u32)
+        scale.unwrap_or(super::evenly(scene, ((SHEET_WIDTH / columns).min(SCENE_WIDTH) / longest).clamp(1, 32) as u32))
     };
     let most = |tiles: fn(&Scene) -> i32| {
         entries.iter().map(|(scene, _)| tiles(scene) as u64 * u64::from(scale_of(scene))).max().unwrap_or(0)

@@ -7,11 +7,12 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::level::collection::{is_gathered_name, split_number};
 use crate::level::page::check_work;
 use crate::level::{Fingerprint, Level, LevelFiles, Naming, Part};
 use crate::pack::{self, Location};
 use crate::store::Locked;
-use crate::{Error, ErrorKind, Result, store, text};
+use crate::{Error, ErrorKind, Kinds, Result, store, text};
 
 /// Files and folders in one walk: twice those of the largest pack.
 const MOST_FILES: u64 = 1_000_000;
@@ -27,7 +28,7 @@ const LONGEST_NAME: usize = 60;
 pub(super) enum Item {
     /// A level with its files, in a pack or in a folder of its own.
     Level(Location),
-    /// A file by itself, such as a hand-written map.
+    /// A file by itself, such as a hand-written map; or `FILE#3`, one of the levels in a file.
     File(PathBuf),
 }
 
@@ -79,7 +80,7 @@ impl Item {
             Item::Level(location) => Ok(location.read()),
             Item::File(path) => {
                 let mut files = LevelFiles::default();
-                files.set(Part::Start, text::read_bytes(path)?);
+                files.set(Part::Start, text::read_bytes(split_number(path).0)?);
                 Ok(files)
             }
         }
@@ -96,7 +97,7 @@ impl Item {
     /// Every path that reading or writing it may touch.
     pub fn paths(&self) -> Vec<PathBuf> {
         match self {
-            Item::File(path) => vec![path.clone()],
+            Item::File(path) => vec![split_number(path).0.into()],
             Item::Level(location) => {
                 let names = Part::ALL.map(|part| location.naming.file(part));
                 let paths = names.into_iter().chain([location.approval_file()]).map(|name| location.folder.join(name));
@@ -145,19 +146,30 @@ impl ReviewedFolder {
     }
 
     /// Walks the folder: its levels in order, then the other files that might be levels.
-    pub fn list(&self) -> Result<Vec<Listed>> {
+    pub fn list(&self, kinds: &Kinds) -> Result<Vec<Listed>> {
+        let levels_in = |path: &PathBuf| {
+            let is_readable = self.confine(std::slice::from_ref(path)).is_ok();
+            if is_readable { kinds.levels_in(path) } else { vec![path.clone()] }.into_iter().map(Item::File)
+        };
         let items = match &self.only {
+            Some(Item::File(path)) => levels_in(path).collect(),
             Some(item) => vec![item.clone()],
             None => {
                 let files = self.walk()?;
                 let levels = self.levels(&files)?;
                 let owned: BTreeSet<&Location> = levels.iter().collect();
                 let is_loose = |path: &PathBuf| {
-                    EXTENSIONS.iter().any(|extension| text::has_extension(path, extension))
+                    let is_gathered = || {
+                        is_gathered_name(&file_name(path))
+                            && levels.iter().any(|level| path.parent() == Some(&level.folder))
+                    };
+                    (EXTENSIONS.iter().any(|extension| text::has_extension(path, extension))
+                        || kinds.has_collection_extension(path))
+                        && !is_gathered()
                         && !["manifest.json", "results.txt"].iter().any(|name| path.ends_with(name))
                         && Location::of_file(path).is_none_or(|location| !owned.contains(&location))
                 };
-                let loose: Vec<Item> = files.into_iter().filter(is_loose).map(Item::File).collect();
+                let loose: Vec<Item> = files.into_iter().filter(is_loose).flat_map(|path| levels_in(&path)).collect();
                 levels.into_iter().map(Item::Level).chain(loose).collect()
             }
         };
@@ -245,11 +257,11 @@ impl ReviewedFolder {
     }
 
     /// The entry with this key, if all its files may be read.
-    pub fn find(&self, key: &str) -> Result<Listed> {
+    pub fn find(&self, kinds: &Kinds, key: &str) -> Result<Listed> {
         let known = lock(&self.known).iter().find(|entry| entry.key == key).cloned();
         let entry = match known {
             Some(entry) => Some(entry),
-            None => self.list()?.into_iter().find(|entry| entry.key == key),
+            None => self.list(kinds)?.into_iter().find(|entry| entry.key == key),
         };
         let entry = entry.ok_or_else(|| Error::input(format!("there is no level `{key}` here")))?;
         self.confine(&entry.item.paths())?;

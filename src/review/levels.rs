@@ -98,7 +98,7 @@ impl Responder for Levels {
             "overview" => answer(body, |_: IgnoredAny| self.overview()),
             "thumbnail" => answer(body, |Named { key, start }| Ok(self.thumbnail(&key, start))),
             "open" => answer(body, |Named { key, .. }| self.open(&key, None)),
-            "standing" => answer(body, |Named { key, .. }| self.on_disk(&self.folder.find(&key)?, None)),
+            "standing" => answer(body, |Named { key, .. }| self.on_disk(&self.folder.find(&self.kinds, &key)?, None)),
             "new" => answer(body, |NewLevel { kind }| self.open_blank(&kind)),
             "play" => answer(body, |asked| self.playing(&asked, Page::play)),
             "hint" => answer(body, |asked| self.playing(&asked, Page::hint)),
@@ -149,13 +149,13 @@ impl Levels {
 
     /// What a draft came from. A new level came from nothing, and an old one may have been damaged since.
     pub fn origin_of_draft(&self, key: &str) -> Origin {
-        let stored = self.folder.find(key).and_then(|entry| self.origin(&entry));
+        let stored = self.folder.find(&self.kinds, key).and_then(|entry| self.origin(&entry));
         stored.map_or_else(|_| Origin::unsaved(""), |(_, origin)| origin)
     }
 
     /// A picture of the level's solution or of its start, if one can be drawn.
     pub fn thumbnail(&self, key: &str, start: bool) -> Option<Drawing> {
-        let (kind, origin) = self.origin(&self.folder.find(key).ok()?).ok()?;
+        let (kind, origin) = self.origin(&self.folder.find(&self.kinds, key).ok()?).ok()?;
         let solution = origin.files.source(Part::Solution).ok().filter(|_| !start);
         let solution = solution.and_then(|solution| kind.draw(&solution).ok());
         solution.or_else(|| kind.draw(&origin.start).ok()).map(Drawing::from)
@@ -172,7 +172,7 @@ impl Levels {
 
     /// For a static report, `report` has the level's card and the number of levels.
     pub fn open(&self, key: &str, report: Option<(&Card, usize)>) -> Result<Opened> {
-        let entry = self.folder.find(key)?;
+        let entry = self.folder.find(&self.kinds, key)?;
         let (card, report_levels) = report.unzip();
         let stored = self.on_disk(&entry, card)?;
         let view = self.origin(&entry).and_then(|(kind, origin)| {
@@ -206,12 +206,12 @@ impl Levels {
         if let Some(kind) = kind.as_ref().filter(|_| play.draft.is_some()) {
             return ask(self.view(kind)?, &self.origin_of_draft(key), play);
         }
-        let (kind, origin) = self.origin(&self.folder.find(key)?)?;
+        let (kind, origin) = self.origin(&self.folder.find(&self.kinds, key)?)?;
         ask(self.view(kind.name())?, &origin, play)
     }
 
     fn decide(&self, deciding: &Deciding) -> Result<pack::Approval> {
-        let entry = self.folder.find(&deciding.key)?;
+        let entry = self.folder.find(&self.kinds, &deciding.key)?;
         let loose = || Error::options("a file by itself cannot be approved; save a copy, which is a whole level");
         let location = entry.item.location().ok_or_else(loose)?;
         let decide = || pack::decide(&self.kinds, location, deciding.decision, &deciding.by, &deciding.reason);

@@ -65,7 +65,7 @@ impl Card {
 
 impl Levels {
     pub fn overview(&self) -> Result<Overview> {
-        let entries = self.folder.list()?;
+        let entries = self.folder.list(&self.kinds)?;
         let (mut reports, findings) = self.verify(&entries)?;
         let reports: Vec<_> = entries.iter().map(|entry| reports.remove(entry.key.as_str())).collect();
         let card = |(entry, report): (&Listed, Option<LevelReport>)| match report {
@@ -116,7 +116,7 @@ impl Levels {
                 levels().filter(|(entry, _)| is_safe(entry)).filter_map(|(_, location)| any_file(location)).collect()
             }
         };
-        let report = Verify::default().run(&self.kinds, &paths, &|_| ())?;
+        let report = Verify { packs_only: true, ..Verify::default() }.run(&self.kinds, &paths, &|_| ())?;
         let keys: BTreeMap<_, _> = levels()
             .map(|(entry, location)| ((location.folder.clone(), location.name()), entry.key.as_str()))
             .collect();

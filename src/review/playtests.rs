@@ -121,7 +121,7 @@ impl Playtests {
 impl Levels {
     /// Adds a play to its level's log, and gives the log's path. Whether it was solved is for the rules to say.
     pub fn log(&self, Playtest { play, stamp, effort }: Playtest) -> Result<String> {
-        let entry = self.folder.find(&play.key)?;
+        let entry = self.folder.find(&self.kinds, &play.key)?;
         let nowhere = || Error::options("only one file is under review; start with --save-dir DIR to keep plays");
         let folder = self.folder.playtest_folder(&entry.item).ok_or_else(nowhere)?;
         if effort.who.trim().is_empty() {

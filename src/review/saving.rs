@@ -134,7 +134,7 @@ impl Levels {
     }
 
     pub fn preview_save(&self, saving: &Saving) -> Result<SavePreview> {
-        let (entry, (kind, view, draft)) = (self.folder.find(&saving.key)?, self.draft(saving)?);
+        let (entry, (kind, view, draft)) = (self.folder.find(&self.kinds, &saving.key)?, self.draft(saving)?);
         entry.check_unchanged(&saving.stamp)?;
         let drawn = |source: Result<Source>| source.and_then(|source| kind.draw(&source)).ok().map(Drawing::from);
         Ok(match self.replacement(&entry, saving)? {
@@ -164,7 +164,7 @@ impl Levels {
     }
 
     pub fn save(&self, saving: &Saving) -> Result<SaveResult> {
-        let (entry, (kind, ..)) = (self.folder.find(&saving.key)?, self.draft(saving)?);
+        let (entry, (kind, ..)) = (self.folder.find(&self.kinds, &saving.key)?, self.draft(saving)?);
         let warnings = self.folder.rewrite(&entry, &saving.stamp, |locked| {
             let (origin, replacement) = self.replacement(&entry, saving)?;
             let naming = entry.item.location().map(|location| &location.naming);
@@ -193,7 +193,7 @@ impl Levels {
     }
 
     pub fn undo_save(&self, Stamped { key, stamp }: &Stamped) -> Result<SaveResult> {
-        let entry = self.folder.find(key)?;
+        let entry = self.folder.find(&self.kinds, key)?;
         self.folder.confine(&[entry.item.folder().join("manifest.json")])?;
         self.folder.rewrite(&entry, stamp, |locked| {
             let mut kept = lock(&self.backups.0);

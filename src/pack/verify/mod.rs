@@ -1,5 +1,6 @@
 //! The regression gate: each level by its kind's own checks, then each pack as a whole.
 
+mod collections;
 mod formats;
 mod in_pack;
 mod regenerate;
@@ -37,6 +38,8 @@ pub struct Verify {
     /// The recipe to regenerate one pack from. By default it is the `recipe.toml` in the pack's folder, else what
     /// the manifest records.
     pub recipe: Option<PathBuf>,
+    /// Whether to pass over files of many levels, and their recorded solutions.
+    pub(crate) packs_only: bool,
 }
 
 /// A level's verdict, and what the checks of its pack need to know about it.
@@ -60,7 +63,8 @@ impl Verify {
     /// the number of steps in all, once for each that is done.
     pub fn run(&self, kinds: &Kinds, paths: &[PathBuf], progress: &(dyn Fn(u64) + Sync)) -> Result<VerifyReport> {
         let mut report = VerifyReport::default();
-        let folders = gather(paths, &mut report)?;
+        let paths = if self.packs_only { paths.to_vec() } else { self.collections(kinds, paths, &mut report)? };
+        let folders = gather(&paths, &mut report)?;
         if self.recipe.is_some() && folders.len() > 1 {
             return Err(Error::options(format!(
                 "one recipe makes one pack, and {} folders hold levels",
@@ -78,6 +82,21 @@ impl Verify {
         }
         report.ok = !report.levels.is_empty() && report.levels.iter().chain(&report.folders).all(|level| level.ok);
         Ok(report)
+    }
+
+    /// Verifies the files of many levels at and below the paths. Returns the paths that are left to search for packs.
+    fn collections(&self, kinds: &Kinds, paths: &[PathBuf], report: &mut VerifyReport) -> Result<Vec<PathBuf>> {
+        let mut left = Vec::new();
+        for path in paths {
+            let before = report.levels.len();
+            for file in if path.is_dir() { collections::recorded_in(path)? } else { vec![path.clone()] } {
+                report.levels.extend(collections::of_file(kinds, &file, &self.checks)?.into_iter().flatten());
+            }
+            if report.levels.len() == before || path.is_dir() && !find::folders(path)?.is_empty() {
+                left.push(path.clone());
+            }
+        }
+        Ok(left)
     }
 
     /// Verifies one level by itself, without the checks that need the rest of its pack. It writes nothing.

@@ -6,6 +6,11 @@ import { GOLD, INK, Pen, centre, css } from "./pen.js";
 /** @typedef {{ colour: import("./pen.js").Colour, shape: string }} Look */
 
 /**
+ * A game's own pixels: those of each different tile, and for each tile in reading order its place among them.
+ * @typedef {{ side: number, looks: import("./pen.js").Colour[][], tiles: number[] }} Artwork
+ */
+
+/**
  * @typedef {object} Drawing
  * @property {number} width
  * @property {number} height
@@ -13,6 +18,7 @@ import { GOLD, INK, Pen, centre, css } from "./pen.js";
  * @property {number[]} runs a terrain and the length of its run, in turn
  * @property {(Tile & Look & { label: string })[]} things
  * @property {[number, number][][]} routes
+ * @property {Artwork} [artwork] shown in place of the ground
  */
 
 /** Below this many pixels a tile, every shape is a dot. */
@@ -87,10 +93,30 @@ export function drawGround(pen, { width, height, terrains }, ground) {
 
 /**
  * @param {Pen} pen
+ * @param {{ width: number, height: number }} size
+ * @param {Artwork} artwork
+ */
+export function drawArtwork(pen, { width, height }, { side, looks, tiles }) {
+  const pixels = new ImageData(width * side, height * side);
+  tiles.forEach((look, at) => {
+    const corner = Math.floor(at / width) * side * pixels.width + (at % width) * side;
+    looks[look].forEach((colour, pixel) =>
+      pixels.data.set([...colour, 255], 4 * (corner + Math.floor(pixel / side) * pixels.width + (pixel % side))),
+    );
+  });
+  const picture = new OffscreenCanvas(pixels.width, pixels.height);
+  picture.getContext("2d")?.putImageData(pixels, 0, 0);
+  pen.context.imageSmoothingEnabled = pen.scale < side;
+  pen.context.drawImage(picture, 0, 0, width, height);
+}
+
+/**
+ * @param {Pen} pen
  * @param {Drawing} drawing
  */
 export function drawScene(pen, drawing) {
-  drawGround(pen, drawing, groundOf(drawing));
+  if (drawing.artwork) drawArtwork(pen, drawing, drawing.artwork);
+  else drawGround(pen, drawing, groundOf(drawing));
   for (const route of drawing.routes) {
     const points = route.map(([x, y]) => centre({ x, y }));
     pen.line(points, { stroke: "#e08a00", width: Math.max(0.14, Math.min(1.5, 2.5 / pen.scale)) });
