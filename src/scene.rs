@@ -91,6 +91,13 @@ pub(crate) struct Artwork {
     pub tiles: Vec<usize>,
 }
 
+/// Small labels at the foot of a tile, such as what the object on it needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Tags {
+    pub tile: Tile,
+    pub items: Vec<(String, Colour)>,
+}
+
 /// Ground, objects and a route over them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -108,6 +115,7 @@ pub struct Scene {
     /// Those of one class come together.
     pub(crate) regions: Vec<Region>,
     pub(crate) artwork: Option<Artwork>,
+    pub(crate) tags: Vec<Tags>,
 }
 
 impl Scene {
@@ -121,6 +129,7 @@ impl Scene {
             regions: Vec::new(),
             artwork: None,
             properties: BTreeMap::new(),
+            tags: Vec::new(),
         }
     }
 }

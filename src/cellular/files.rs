@@ -5,6 +5,7 @@ use super::definition::{Definition, Summary};
 use super::fixture_file::FixtureFile;
 use super::judge::{self, Verdict};
 use super::sim::{Engines, Entry, Sim};
+use super::solve::measure;
 use crate::grid::Tile;
 use crate::level::{Level, LevelFiles, Part, Record, Request};
 use crate::search::Figures;
@@ -104,6 +105,7 @@ impl Design<'_> {
         warnings.extend(size_warning(&start));
 
         let mut record = Record::new(KIND, request, self.figures);
+        record.figures.merge(measure::named(&start, Some(self.layout), |name| request.wants(name)));
         record.near_win = self.near_win;
         let level_option = request.options.0.get("level").and_then(|level| u32::try_from(level.as_u64()?).ok());
         let mut definition = Definition::default();

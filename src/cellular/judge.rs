@@ -19,8 +19,7 @@ pub(crate) const ALIVE_BY: u32 = 28;
 pub(crate) const FURTHER_DRAGS: u32 = 15;
 
 /// The names in [`Verdict::figures`].
-pub(crate) const FIGURES: [&str; 9] =
-    ["won", "won_at", "live", "swaps", "reactions", "glowing", "strain", "score", "edges"];
+const FIGURES: [&str; 9] = ["won", "won_at", "live", "swaps", "reactions", "glowing", "strain", "score", "edges"];
 
 /// One whole run.
 #[derive(Clone, Debug)]

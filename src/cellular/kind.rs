@@ -26,12 +26,16 @@ impl Kind for Cellular {
         schema_for!(generate::Options)
     }
 
-    fn prepare(&self, options: &Options, _folder: &Path) -> Result<Options> {
-        generate::prepare(options)
+    fn prepare(&self, options: &Options, folder: &Path) -> Result<Options> {
+        generate::prepare(options, folder)
     }
 
     fn build(&self, request: &Request) -> Result<Build> {
         generate::build(request)
+    }
+
+    fn figures(&self) -> &'static [&'static str] {
+        &generate::FIGURES
     }
 
     fn recognises(&self, start: &Source) -> bool {

@@ -10,6 +10,7 @@ mod files;
 mod fingerprint;
 mod fixture;
 mod fixture_file;
+mod flow;
 pub mod generate;
 mod judge;
 mod kind;

@@ -3,6 +3,7 @@
 use super::Fixture;
 use super::files::{self, Proof};
 use super::sim::{Engines, Entry, Sim};
+use super::solve::measure;
 use super::solve::{self, Repair, RepairOptions, RepairStatus};
 use super::verify::{read_definition, ticks};
 use crate::level::{Checks, LevelFiles, Options, Part, Record, Request};
@@ -55,6 +56,9 @@ pub(super) fn refresh(stored: &LevelFiles, checks: &Checks) -> Result<Option<Lev
         }
         None => (proof, solution),
     };
+    if let Ok(layout) = start.layout_of(&solution) {
+        record.figures.merge(measure::reproduced(&start, &layout, &record));
+    }
     files::derive_files(&mut files, &mut definition, &mut record, [&start, &solution], &proof);
     files.set(Part::Definition, json::write(&definition)?);
     files.written_over(&super::Cellular, &loadable).map(Some)

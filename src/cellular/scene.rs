@@ -9,7 +9,7 @@ use super::map::{escape, unescape};
 use super::outline::Outline;
 use super::{Cell, CellKind, Fixture};
 use crate::grid::Grid;
-use crate::scene::{Colour, Object, Scene, Shape, Terrain};
+use crate::scene::{Colour, Object, Scene, Shape, Tags, Terrain};
 use crate::text::{self, Source};
 use crate::{Error, Result};
 
@@ -43,6 +43,9 @@ pub(super) fn draw(fixture: &Fixture) -> Result<Scene> {
     fixture.rocks.iter().for_each(|&rock| ground[rock] = ROCK);
     let mut scene = Scene::new(terrains(), ground);
     scene.objects = fixture.cells.iter().map(|cell| object(fixture, cell)).collect();
+    let tag = |need: usize| (fixture.resources[need].clone(), resource_colour(need));
+    let producers = fixture.cells.iter().filter(|cell| !cell.is_myco());
+    scene.tags = producers.map(|cell| Tags { tile: cell.tile, items: cell.needs().map(tag).collect() }).collect();
     let settings = serde_json::to_string(&FixtureFile::from(fixture)).map_err(|why| Error::input(why.to_string()))?;
     scene.properties.insert(SETTINGS.into(), settings);
     Ok(scene)

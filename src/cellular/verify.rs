@@ -5,6 +5,7 @@ use super::files;
 use super::judge::{self, DEFAULT_TICKS};
 use super::play::Mismatch;
 use super::sim::{Engines, Entry, Runtime, Sim};
+use super::solve::measure;
 use super::{Fixture, map};
 use crate::grid::Tile;
 use crate::json::{self, Parsed};
@@ -169,7 +170,8 @@ impl Verifier<'_> {
             let recorded = recorded_ticks(Some(definition)).unwrap_or(ticks);
             sim.start_on(Engines::chosen_in(&record.options).lead(), &layout, entry);
             let played = judge::conclude(&mut sim, start, recorded);
-            let (measured, summary) = (files::figures(start, &played, drags), Summary::new(start, &played, record));
+            let (mut measured, summary) = (files::figures(start, &played, drags), Summary::new(start, &played, record));
+            measured.merge(measure::reproduced(start, &layout, record));
             let changed = |recorded: &Figures, measured: &Figures| {
                 Finding::changed_figures(self.files.naming.file(Part::Definition), recorded, measured)
             };

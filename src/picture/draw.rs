@@ -40,6 +40,7 @@ pub(super) fn scene(scene: &Scene, scale: u32) -> Result<Picture> {
         });
         self::object(&mut picture, object, &stamps[place].1, (object.tile.x * scale, object.tile.y * scale), scale);
     }
+    super::tags::draw(&mut picture, scene, scale);
     Ok(picture)
 }
 

@@ -3,7 +3,7 @@
 //! Starting afresh after each loss would take ever more tries as levels grow, since every cell must come out right at
 //! once. Mending only around the cells at fault keeps the rest, so the rounds grow very slowly with the level.
 
-use super::candidate::{Candidate, Draft};
+use super::candidate::{Blueprint, Candidate};
 use super::exam::Exam;
 use super::needs::Needs;
 use super::plan::{Contents, Plan};
@@ -21,7 +21,7 @@ const CHOOSY_BLOBS: usize = 32;
 const MOST_ROUNDS: usize = 200;
 /// Rounds in a row that may pass without fewer cells at fault.
 const PATIENCE: usize = 24;
-/// Times that errands which stall the annealing are given to others before the blob is given up.
+/// Times that deliveries which stall the annealing are given to others before the blob is given up.
 const MOST_REASSIGNMENTS: usize = 8;
 
 /// A candidate, and how it fared.
@@ -30,22 +30,22 @@ pub(super) type Examined = (Candidate, Exam);
 /// The first accepted design of this attempt, else its closest; or the reason that it has none.
 pub(super) fn attempt(plan: &Plan, random: &mut Stream, is_moot: impl Fn() -> bool) -> Result<Examined, &'static str> {
     let contents = &plan.contents;
-    let mut graph = Graph::draw(contents, random)?;
+    let mut graph = BlobGraph::draw(contents, random)?;
     let mut closest: Option<Examined> = None;
     let (mut fewest, mut wasted) = (usize::MAX, 0);
     for _ in (0..MOST_ROUNDS).take_while(|_| !is_moot()) {
         if wasted > PATIENCE {
             break;
         }
-        let draft = if contents.resources == MOST_SLOTS && contents.mycos() > 0 {
-            Graph::draw(contents, random)?.bridged(random)
+        let blueprint = if contents.resources == MOST_SLOTS && contents.mycos() > 0 {
+            BlobGraph::draw(contents, random)?.bridged(random)
         } else if graph.settle(random) {
-            Draft { slots: graph.needs.slots().to_vec(), layout: graph.layout.clone() }
+            Blueprint { slots: graph.needs.slots().to_vec(), layout: graph.layout.clone(), rocks: Vec::new() }
         } else {
-            (graph, wasted) = (Graph::draw(contents, random)?, wasted + 1);
+            (graph, wasted) = (BlobGraph::draw(contents, random)?, wasted + 1);
             continue;
         };
-        let mut candidate = Candidate::stage(draft, plan, random).ok_or("no-room")?;
+        let mut candidate = Candidate::stage(blueprint, plan, random).ok_or("no-room")?;
         let exam = Exam::take(&mut candidate, plan);
         if exam.flaw.is_none() {
             return Ok((candidate, exam));
@@ -63,17 +63,17 @@ pub(super) fn attempt(plan: &Plan, random: &mut Stream, is_moot: impl Fn() -> bo
 }
 
 /// A need graph on its blob.
-struct Graph {
+struct BlobGraph {
     layout: Vec<Tile>,
     /// Each cell's neighbours, mycos included.
     around: Vec<[u32; 4]>,
     needs: Needs,
     /// For each myco, the producer and slot that rely on it.
-    errands: Vec<Option<(usize, usize)>>,
+    deliveries: Vec<Option<(usize, usize)>>,
 }
 
-impl Graph {
-    fn draw(contents: &Contents, random: &mut Stream) -> Result<Graph, &'static str> {
+impl BlobGraph {
+    fn draw(contents: &Contents, random: &mut Stream) -> Result<BlobGraph, &'static str> {
         let mut blobs = (0..MOST_BLOBS)
             .filter_map(|tried| shape::blob(contents.producers, contents.mycos(), tried < CHOOSY_BLOBS, random));
         let layout = blobs.find(|layout| contents.board_around(shape::bounds(layout).1).is_some()).ok_or("no-room")?;
@@ -85,8 +85,8 @@ impl Graph {
         let mut products = products(contents, random);
         products.sort_unstable();
         let needs = Needs::draw(neighbours, &products, random);
-        let mut graph = Graph { layout, around, needs, errands: vec![None; contents.mycos()] };
-        (contents.producers..contents.cells()).for_each(|myco| graph.assign_errand(myco, random));
+        let mut graph = BlobGraph { layout, around, needs, deliveries: vec![None; contents.mycos()] };
+        (contents.producers..contents.cells()).for_each(|myco| graph.assign_delivery(myco, random));
         Ok(graph)
     }
 
@@ -96,22 +96,22 @@ impl Graph {
     }
 
     /// Makes one of a myco's neighbours need what another has, if possible something that no producer beside it has.
-    fn assign_errand(&mut self, myco: usize, random: &mut Stream) {
+    fn assign_delivery(&mut self, myco: usize, random: &mut Stream) {
         let place = myco - self.needs.slots().len();
-        if let Some((cell, slot)) = self.errands[place].take() {
+        if let Some((cell, slot)) = self.deliveries[place].take() {
             self.needs.withdraw(cell, slot);
         }
         let slots = self.needs.slots();
         let on_offer = |cell: usize| self.producers_around(cell).flat_map(|other| slots[other]);
-        let mut errands: Vec<(usize, u32)> =
+        let mut deliveries: Vec<(usize, u32)> =
             self.producers_around(myco).flat_map(|cell| on_offer(myco).map(move |resource| (cell, resource))).collect();
-        errands.retain(|(cell, resource)| !slots[*cell].contains(resource));
-        random.shuffle(&mut errands);
+        deliveries.retain(|(cell, resource)| !slots[*cell].contains(resource));
+        random.shuffle(&mut deliveries);
         // Now and then any will do, so that one bad choice is not made over and over.
-        errands.truncate(if random.chance(0.25) { 1 } else { errands.len() });
-        let errand = errands.into_iter().min_by_key(|&(cell, wanted)| on_offer(cell).any(|offer| offer == wanted));
-        if let Some((cell, resource)) = errand {
-            self.errands[place] = self.needs.supply(cell, resource, random).map(|slot| (cell, slot));
+        deliveries.truncate(if random.chance(0.25) { 1 } else { deliveries.len() });
+        let delivery = deliveries.into_iter().min_by_key(|&(cell, wanted)| on_offer(cell).any(|offer| offer == wanted));
+        if let Some((cell, resource)) = delivery {
+            self.deliveries[place] = self.needs.supply(cell, resource, random).map(|slot| (cell, slot));
         }
     }
 
@@ -124,16 +124,16 @@ impl Graph {
             let mut mycos: Vec<usize> = near.filter_map(|cell| self.myco_at(cell)).collect();
             mycos.sort_unstable();
             mycos.dedup();
-            mycos.into_iter().for_each(|myco| self.assign_errand(myco, random));
+            mycos.into_iter().for_each(|myco| self.assign_delivery(myco, random));
             faulty.is_empty()
         })
     }
 
     /// With four resources every producer needs all the others', so a myco can matter only by standing between
     /// producers. The cells are dealt onto the blob at random, until the simulator finds that one does.
-    fn bridged(mut self, random: &mut Stream) -> Draft {
+    fn bridged(mut self, random: &mut Stream) -> Blueprint {
         random.shuffle(&mut self.layout);
-        Draft { slots: self.needs.slots().to_vec(), layout: self.layout }
+        Blueprint { slots: self.needs.slots().to_vec(), layout: self.layout, rocks: Vec::new() }
     }
 
     /// The cell itself if it is a myco, else the myco that it relies on, else any beside it.
@@ -141,8 +141,9 @@ impl Graph {
         let producers = self.needs.slots().len();
         let near = [cell].into_iter().chain(self.around[cell].map(|other| other as usize));
         let mycos = near.filter(|other| (producers..self.layout.len()).contains(other));
-        mycos
-            .min_by_key(|&myco| myco != cell && self.errands[myco - producers].is_none_or(|(served, _)| served != cell))
+        mycos.min_by_key(|&myco| {
+            myco != cell && self.deliveries[myco - producers].is_none_or(|(served, _)| served != cell)
+        })
     }
 
     /// Changes something near each cell at fault.
@@ -150,7 +151,7 @@ impl Graph {
         let producers = self.needs.slots().len();
         for &cell in culprits {
             match self.myco_at(cell) {
-                Some(myco) if cell == myco || random.chance(0.5) => self.assign_errand(myco, random),
+                Some(myco) if cell == myco || random.chance(0.5) => self.assign_delivery(myco, random),
                 _ if cell < producers => self.needs.shake(cell, random),
                 _ => {}
             }
@@ -166,7 +167,7 @@ fn products(contents: &Contents, random: &mut Stream) -> Vec<u32> {
 }
 
 /// The last resort: each producer of a path needs the one before it and the two after, in rows of this width.
-pub(super) fn chain(contents: &Contents, width: usize, random: &mut Stream) -> Draft {
+pub(super) fn chain(contents: &Contents, width: usize, random: &mut Stream) -> Blueprint {
     let products = products(contents, random);
     let slots = (0..products.len()).map(|cell| {
         let first = cell.saturating_sub(1).min(products.len() - 4);
@@ -177,5 +178,5 @@ pub(super) fn chain(contents: &Contents, width: usize, random: &mut Stream) -> D
     let mut cells: Vec<(Slots, Tile)> = slots.zip(shape::serpentine(products.len(), width)).collect();
     cells.sort_unstable();
     let (slots, layout) = cells.into_iter().unzip();
-    Draft { slots, layout }
+    Blueprint { slots, layout, rocks: Vec::new() }
 }

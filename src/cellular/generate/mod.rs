@@ -1,14 +1,23 @@
 //! Generates Cellular levels.
 //!
-//! A level is made from its solution. A compact blob is grown (`shape`), needs are drawn from nearby cells and annealed
-//! against a cheap estimate (`needs`, `reach`), and the design is set on a board with a shuffled start
-//! (`candidate`). The simulator then examines it (`exam`), and it is mended where that finds fault (`graph`). `search` ranks
-//! such candidates, and the best is proved once more from the bytes of its files. `band` says whether a
-//! level is easy, medium or hard.
+//! A level is made from its solution, in one of two ways.
+//!
+//! - A progression's own level, of any size: a compact blob is grown (`shape`), needs are annealed against a cheap
+//!   estimate (`needs`, `reach`), and they are mended where the simulator finds fault (`graph`).
+//! - A level with a board or requirements: a `footprint` is grown in the `area`, needs are annealed to it (`fitting`),
+//!   and a `climb` changes them until their `appraisal` finds all that was asked (`wishes`, `band`).
+//!
+//! Either way the design gets a shuffled start (`candidate`), and the simulator examines it (`exam`). `search` ranks
+//! the candidates, and the best is proved once more from the bytes of its files.
 
+mod appraisal;
+mod area;
 mod band;
 mod candidate;
+mod climb;
 mod exam;
+mod fitting;
+mod footprint;
 mod graph;
 mod needs;
 mod options;
@@ -16,27 +25,31 @@ mod plan;
 mod reach;
 mod search;
 mod shape;
+mod wishes;
 
-pub use options::{Difficulty, Options, Progression};
+use std::path::Path;
+
+pub use options::{Difficulty, Options, Progression, SolutionShape};
+pub(super) use wishes::FIGURES;
 
 use self::band::Band;
 use self::exam::Flaw;
 use self::graph::Examined;
 use self::plan::Plan;
-use self::search::Hunt;
+use self::search::LevelSearch;
 use super::files::{Design, Proof};
-use super::solve::measure::{RECORDED_SEED, measure};
+use super::solve::measure::{RECORDED_SEED, STRUCTURE, measure, named};
 use crate::Result;
 use crate::level::{self, Build, Level, Outcome, Request};
 use crate::search::{Kept, Tally};
 
 /// Refuses impossible options, and returns them as they are stored.
-pub(crate) fn prepare(options: &level::Options) -> Result<level::Options> {
-    let options: Options = options.typed()?;
+pub(crate) fn prepare(options: &level::Options, folder: &Path) -> Result<level::Options> {
+    let options = options.typed::<Options>()?.with_area_read(folder)?;
     let plan = Plan::new(&options, None)?;
     // Without either of these, the size is known only once the level has its number.
     if options.level.is_some() || options.producers.is_some() {
-        plan.contents.check_room()?;
+        plan.check_size()?;
     }
     level::Options::from_typed(&options)
 }
@@ -44,12 +57,12 @@ pub(crate) fn prepare(options: &level::Options) -> Result<level::Options> {
 /// Searches for the level, and proves it from its files.
 pub(crate) fn build(request: &Request) -> Result<Build> {
     let plan = &Plan::new(&request.options.typed()?, request.number)?;
-    plan.contents.check_room()?;
+    plan.check_size()?;
     let band = match plan.difficulty.map(|name| Band::of(name, plan)).transpose() {
         Ok(band) => band,
         Err(why) => return Ok(Build::new(Outcome::Failed(why), Tally::default())),
     };
-    let Hunt { best, nearest, tally, .. } = Hunt::run(plan, request, band);
+    let LevelSearch { best, nearest, unmet, tally, .. } = LevelSearch::run(plan, request, band);
     let outcome = match (best, nearest) {
         (Some(best), _) => {
             let (level, proof) = write(&best, plan, request, &tally)?;
@@ -59,6 +72,9 @@ pub(crate) fn build(request: &Request) -> Result<Build> {
             } else {
                 Outcome::Failed("the best candidate did not win again from its written files".to_string())
             }
+        }
+        (None, _) if unmet.is_some() => {
+            Outcome::Failed(format!("{}; ask for less, or raise `need-attempts`", unmet.unwrap_or_default()))
         }
         (None, Some(nearest)) => {
             let (candidate, exam) = &nearest.value;
@@ -72,6 +88,10 @@ pub(crate) fn build(request: &Request) -> Result<Build> {
                 None => Outcome::Failed(lack),
             }
         }
+        (None, None) if tally.rejected.contains_key("needs-stalled") && plan.is_fitted => Outcome::Failed(
+            "no needs were found that feed every cell as asked; widen the board's passages, or give fewer `resources`"
+                .into(),
+        ),
         (None, None) => Outcome::Failed(
             "no design was found: each myco needs a place among the producers, and the rocks room on the board".into(),
         ),
@@ -85,14 +105,16 @@ fn write(kept: &Kept<Examined>, plan: &Plan, request: &Request, tally: &Tally) -
     let mut figures = kept.figures.clone();
     figures.set("candidate_count", tally.tried as f64);
     if plan.measure || plan.difficulty.is_some() {
-        figures.merge(measure(&candidate.start, None, RECORDED_SEED, None));
+        figures.merge(measure(&candidate.start, Some(&candidate.solution), RECORDED_SEED, None));
+    } else if plan.is_fitted {
+        figures.merge(named(&candidate.start, Some(&candidate.solution), |name| STRUCTURE.contains(&name)));
     }
     let design = Design {
         start: &candidate.start,
         start_source: None,
         layout: &candidate.solution,
         ticks: plan.ticks,
-        title: plan.title(),
+        title: plan.title(candidate.start.rocks.len()),
         figures,
         near_win: exam.flaw.map(|_| exam.closeness),
     };

@@ -6,6 +6,7 @@
 use arrayvec::ArrayVec;
 
 use super::reach::{NOBODY, Outlook, Reach, Slots};
+use crate::cellular::flow::leader;
 use crate::seed::Stream;
 
 /// The costs of a tree edge that does not trade, at each end, and of a round that a need waits; an unmet need costs 1.
@@ -199,13 +200,4 @@ fn nearby(neighbours: &[[u32; 4]], products: &[u32], cell: usize, random: &mut S
         }
     }
     slots
-}
-
-/// The root of a set in a union-find forest.
-fn leader(leaders: &mut [usize], mut cell: usize) -> usize {
-    while leaders[cell] != cell {
-        leaders[cell] = leaders[leaders[cell]];
-        cell = leaders[cell];
-    }
-    cell
 }

@@ -1,6 +1,7 @@
 //! What a designer can ask for: one struct for flags, recipe keys and schemas.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,6 +20,25 @@ pub enum Progression {
     #[value(alias = "shape-first-exact")]
     #[serde(alias = "shape-first-exact")]
     Myco,
+}
+
+/// An outline for a solution, which the board's rocks force.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum SolutionShape {
+    /// Round a block of rocks
+    Ring,
+    /// To and fro between walls
+    Corridor,
+    /// Two lobes joined by a neck of one tile, where the first myco stands
+    Lobes,
+    /// Four arms between rocky corners
+    Cross,
+    /// Among single rocks
+    Pillars,
+    /// Nearly the whole board
+    Full,
 }
 
 /// A band of measured difficulty, among levels of one size.
@@ -51,9 +71,15 @@ pub struct Options {
     #[arg(long, alias = "generation-strategy", help_heading = LEVEL)]
     #[serde(alias = "generation-strategy")]
     pub progression: Option<Progression>,
-    /// Producers, 4 or more, in place of level + 3
+    /// Producers, more than each has needs, in place of level + 3
     #[arg(long, value_name = "N", help_heading = LEVEL)]
     pub producers: Option<u32>,
+    /// What each producer needs: 1, 2 or 3 resources [default: 3]
+    #[arg(long, value_name = "N", help_heading = LEVEL)]
+    pub needs: Option<u32>,
+    /// Resources; with fewer than producers, some have two makers [default: the progression's]
+    #[arg(long, value_name = "N", help_heading = LEVEL)]
+    pub resources: Option<u32>,
     /// Red mycos [default: none; myco progression: a fifth of the producers]
     #[arg(long, value_name = "N", help_heading = LEVEL)]
     pub red_mycos: Option<u32>,
@@ -66,17 +92,35 @@ pub struct Options {
     /// Tiles around the solution's bounds [default: 1; myco progression: a board of twice the cells instead]
     #[arg(long, value_name = "TILES", help_heading = LEVEL)]
     pub margin: Option<u32>,
+    /// Tiles in a row of the board [default: to suit the height, or the progression's]
+    #[arg(long, value_name = "N", help_heading = LEVEL)]
+    pub width: Option<u32>,
+    /// Rows of the board [default: to suit the width, or the progression's]
+    #[arg(long, value_name = "N", help_heading = LEVEL)]
+    pub height: Option<u32>,
+    /// A board with its rocks, drawn in `.` and `#`
+    #[arg(long, value_name = "FILE", help_heading = LEVEL)]
+    pub area: Option<PathBuf>,
+    /// The rows of such a board, in place of its file
+    #[arg(skip)]
+    pub area_rows: Option<Vec<String>>,
+    /// Place rocks that force the solution into this shape
+    #[arg(long, help_heading = LEVEL)]
+    pub shape: Option<SolutionShape>,
+    /// Conditions on figures that the level must meet, such as "needs_mycos == 1, obvious_wins <= 0.05"
+    #[arg(long, value_name = "CONDITIONS", allow_hyphen_values = true, help_heading = LEVEL)]
+    pub require: Option<String>,
     /// Accept only a level whose measured difficulty lies in this band
     #[arg(long, help_heading = LEVEL)]
     pub difficulty: Option<Difficulty>,
 
-    /// The most need graphs to try [default: 64; with a difficulty: 1000, down to 50 for large levels]
+    /// The most need graphs to try [default: 64; with a board, a requirement or a difficulty: 32]
     #[arg(long, value_name = "N", help_heading = SEARCH)]
     pub need_attempts: Option<u64>,
     /// The most layouts to try for the best need graph [default: 8]
     #[arg(long, value_name = "N", help_heading = SEARCH)]
     pub layout_candidates: Option<u64>,
-    /// Stop trying need graphs once this many are accepted [default: 3; with a difficulty: 1]
+    /// Stop trying need graphs once this many are accepted [default: 3; with a difficulty, or a board or requirement and no fitness: 1]
     #[arg(long, value_name = "N", help_heading = SEARCH)]
     pub winners: Option<u64>,
     /// Ranks the accepted candidates: a weighted sum of their figures [default: score]

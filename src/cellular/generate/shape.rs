@@ -49,45 +49,47 @@ pub(super) fn around(occupants: &Grid<u32>, tile: Tile) -> [u32; 4] {
 /// If `is_choosy`, the place must be apart from other mycos, and beside three producers or more.
 pub(super) fn blob(producers: usize, mycos: usize, is_choosy: bool, random: &mut Stream) -> Option<Vec<Tile>> {
     let (width, height) = frame(producers + mycos);
-    let mut ground = Grid::new(width, height, Ground::Empty);
+    let mut ground = Grid::new(width, height, BlobTile::Empty);
     let mut tiles = grow(&mut ground, producers + mycos, random);
     random.shuffle(&mut tiles);
     let mut placed = 0;
-    let worst = if is_choosy { Site::Good } else { Site::Possible };
-    for fitting in [Site::Ideal, Site::Good, Site::Apart, Site::Possible].into_iter().filter(|&site| site <= worst) {
+    let worst = if is_choosy { MycoSite::Good } else { MycoSite::Possible };
+    for fitting in
+        [MycoSite::Ideal, MycoSite::Good, MycoSite::Apart, MycoSite::Possible].into_iter().filter(|&site| site <= worst)
+    {
         for &tile in &tiles {
             if placed < mycos && site(&ground, tile).is_some_and(|site| site <= fitting) {
-                ground[tile] = Ground::Myco;
+                ground[tile] = BlobTile::Myco;
                 placed += 1;
             }
         }
     }
-    tiles.sort_by_key(|&tile| ground[tile] == Ground::Myco);
+    tiles.sort_by_key(|&tile| ground[tile] == BlobTile::Myco);
     (placed == mycos).then_some(tiles)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Ground {
+enum BlobTile {
     Empty,
     Producer,
     Myco,
 }
 
-fn count_around(ground: &Grid<Ground>, tile: Tile, what: Ground) -> usize {
+fn count_around(ground: &Grid<BlobTile>, tile: Tile, what: BlobTile) -> usize {
     tile.neighbours().into_iter().filter(|&next| ground.get(next) == Some(&what)).count()
 }
 
 /// Grows from the middle. Of two tiles on the rim it takes the one with more taken neighbours, which fills hollows.
-fn grow(ground: &mut Grid<Ground>, count: usize, random: &mut Stream) -> Vec<Tile> {
+fn grow(ground: &mut Grid<BlobTile>, count: usize, random: &mut Stream) -> Vec<Tile> {
     let mut tiles = Vec::with_capacity(count);
     let mut rim = vec![Tile::new(ground.width() / 2, ground.height() / 2)];
     while tiles.len() < count && !rim.is_empty() {
         let (first, second) = (random.below(rim.len()), random.below(rim.len()));
-        let snug = |place: usize| count_around(ground, rim[place], Ground::Producer);
+        let snug = |place: usize| count_around(ground, rim[place], BlobTile::Producer);
         let tile = rim.swap_remove(if snug(second) > snug(first) { second } else { first });
-        if std::mem::replace(&mut ground[tile], Ground::Producer) == Ground::Empty {
+        if std::mem::replace(&mut ground[tile], BlobTile::Producer) == BlobTile::Empty {
             tiles.push(tile);
-            rim.extend(tile.neighbours().into_iter().filter(|&next| ground.get(next) == Some(&Ground::Empty)));
+            rim.extend(tile.neighbours().into_iter().filter(|&next| ground.get(next) == Some(&BlobTile::Empty)));
         }
     }
     tiles
@@ -95,7 +97,7 @@ fn grow(ground: &mut Grid<Ground>, count: usize, random: &mut Stream) -> Vec<Til
 
 /// How well a producer's tile would suit a myco, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Site {
+enum MycoSite {
     /// Good, and no myco within two steps, where it would sway this one's pick.
     Ideal,
     /// Apart, with three producers or more beside it.
@@ -106,27 +108,27 @@ enum Site {
 }
 
 /// `None` if the producers might fall apart without this one, or a myco be left with none beside it.
-fn site(ground: &Grid<Ground>, tile: Tile) -> Option<Site> {
+fn site(ground: &Grid<BlobTile>, tile: Tile) -> Option<MycoSite> {
     const RING: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
-    let is = |what: Ground, (dx, dy): (i32, i32)| ground.get(Tile::new(tile.x + dx, tile.y + dy)) == Some(&what);
-    let producer = |place: usize| is(Ground::Producer, RING[place % 8]);
-    let sides = count_around(ground, tile, Ground::Producer);
+    let is = |what: BlobTile, (dx, dy): (i32, i32)| ground.get(Tile::new(tile.x + dx, tile.y + dy)) == Some(&what);
+    let producer = |place: usize| is(BlobTile::Producer, RING[place % 8]);
+    let sides = count_around(ground, tile, BlobTile::Producer);
     let joined = (0..8).step_by(2).filter(|&side| (side..side + 3).all(producer)).count();
     let strands =
-        |next: Tile| ground.get(next) == Some(&Ground::Myco) && count_around(ground, next, Ground::Producer) < 2;
-    if ground[tile] != Ground::Producer
+        |next: Tile| ground.get(next) == Some(&BlobTile::Myco) && count_around(ground, next, BlobTile::Producer) < 2;
+    if ground[tile] != BlobTile::Producer
         || sides == 0
         || sides > joined + 1
         || tile.neighbours().into_iter().any(strands)
     {
         return None;
     }
-    let crowded = RING.into_iter().chain([(0, -2), (2, 0), (0, 2), (-2, 0)]).any(|step| is(Ground::Myco, step));
-    Some(match (count_around(ground, tile, Ground::Myco), sides) {
-        (0, 3..) if !crowded => Site::Ideal,
-        (0, 3..) => Site::Good,
-        (0, _) => Site::Apart,
-        _ => Site::Possible,
+    let crowded = RING.into_iter().chain([(0, -2), (2, 0), (0, 2), (-2, 0)]).any(|step| is(BlobTile::Myco, step));
+    Some(match (count_around(ground, tile, BlobTile::Myco), sides) {
+        (0, 3..) if !crowded => MycoSite::Ideal,
+        (0, 3..) => MycoSite::Good,
+        (0, _) => MycoSite::Apart,
+        _ => MycoSite::Possible,
     })
 }
 

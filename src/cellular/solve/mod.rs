@@ -25,6 +25,7 @@ mod exhaust;
 mod hint;
 pub(crate) mod measure;
 mod options;
+mod parted;
 mod proof;
 mod referee;
 mod repair;

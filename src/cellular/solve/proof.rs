@@ -6,6 +6,7 @@
 use super::Puzzle;
 use super::board::Arrangement;
 use super::estimate::{SharedSlots, SlotMask, TradingCell};
+use super::parted::parted;
 use crate::cellular::Fixture;
 use crate::grid::{Grid, Tile};
 
@@ -24,7 +25,12 @@ pub(super) fn obstacle(puzzle: &Puzzle) -> Option<String> {
     // A myco holds stock of whatever it picks, made or not.
     let supply =
         || if puzzle.mycos.is_empty() { unmade(level, traders).or_else(|| unpaid(level, traders)) } else { None };
-    inert(level, traders).or_else(supply).or_else(|| untradable(puzzle)).or_else(|| cramped(level, traders))
+    let split = || (puzzle.mycos.is_empty() && traders.len() <= MOST_CELLS_TO_POOL).then(|| parted(level, traders))?;
+    inert(level, traders)
+        .or_else(supply)
+        .or_else(|| untradable(puzzle))
+        .or_else(|| cramped(level, traders))
+        .or_else(split)
 }
 
 fn inert(level: &Fixture, traders: &[TradingCell]) -> Option<String> {

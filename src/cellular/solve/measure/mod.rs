@@ -1,20 +1,25 @@
-//! Measured difficulty: how often chance wins a level, and how long a blind search takes to.
+//! What is measured of a level: how it is built, how simulated players fare, how often chance wins it, and how long a
+//! blind search takes to.
 
+mod challenge;
 mod chance;
+mod named;
+mod obvious;
+mod playing;
+pub(crate) mod structure;
 
 use rayon::prelude::*;
 
 pub(crate) use self::chance::{MOST_CELLS, Sample};
+pub(crate) use self::named::{PLAYED, STRUCTURE, named, reproduced, rough_obvious_wins};
+pub(crate) use self::playing::MOST_PLAYED_CELLS;
 use crate::cellular::{Fixture, solve};
 use crate::grid::Tile;
-use crate::search::{Figures, Fitness};
+use crate::search::Figures;
 use crate::seed::{self, Stream};
 
 pub(crate) const SHARE: &str = "random_win_share";
 pub(crate) const EFFORT: &str = "solving_effort";
-
-/// The measures that a fitness may name.
-pub(crate) const FIGURES: [&str; 2] = [SHARE, EFFORT];
 
 /// The seed of the measures that a generated level records. It is fixed, so that they describe the level alone.
 pub(crate) const RECORDED_SEED: u64 = 0;
@@ -35,22 +40,13 @@ pub(crate) fn measure(start: &Fixture, solution: Option<&[Tile]>, seed: u64, max
     let [sampling, budget] = [SAMPLING_WORK, EFFORT_BUDGET].map(|usual| usual.min(max_work.unwrap_or(usual)));
     let (mut figures, effort) = rayon::join(|| chance(start, seed, sampling), || effort(start, seed, budget));
     figures.merge(effort);
+    figures.merge(named(start, solution, |name| STRUCTURE.contains(&name) || PLAYED.contains(&name)));
     if let Some(drags) = solution.and_then(|layout| start.drag_count(layout)) {
         figures.set("drags", f64::from(drags));
     }
     if start.cells.iter().any(|cell| cell.is_myco()) {
         let won = solve::effort(&start.without_mycos(), seed, budget).is_some();
         figures.set("wins_without_mycos", f64::from(won));
-    }
-    figures
-}
-
-/// Only the measures that a fitness names.
-pub(crate) fn measure_for(fitness: &Fitness, start: &Fixture) -> Figures {
-    let mut figures =
-        if fitness.uses(SHARE) { chance(start, RECORDED_SEED, SAMPLING_WORK) } else { Figures::default() };
-    if fitness.uses(EFFORT) {
-        figures.merge(effort(start, RECORDED_SEED, EFFORT_BUDGET));
     }
     figures
 }

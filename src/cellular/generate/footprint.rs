@@ -1,0 +1,189 @@
+//! The tiles of a solution on a board with rocks: grown between the walls, pierced by pillars, and given its mycos.
+
+use super::area::Walls;
+use super::plan::Plan;
+use super::{SolutionShape, shape};
+use crate::cellular::solve::measure::structure::{compactness, inner_rocks, touching};
+use crate::grid::{Grid, Tile};
+use crate::seed::Stream;
+
+/// Footprints to draw in search of one that the requirements allow.
+const MOST_DRAWS: usize = 200;
+
+/// Where a solution stands.
+#[derive(Clone, Debug)]
+pub(super) struct Footprint {
+    /// The producers' tiles, then the mycos'.
+    pub layout: Vec<Tile>,
+    /// The rocks that are settled so far.
+    pub rocks: Vec<Tile>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cover {
+    Floor,
+    Rock,
+    Cell,
+}
+
+impl Footprint {
+    /// The first that meets the requirements on its outline, else the nearest; `None` if the cells do not fit.
+    pub fn draw(plan: &Plan, random: &mut Stream) -> Option<Footprint> {
+        let mut nearest: Option<(f64, Footprint)> = None;
+        for footprint in (0..MOST_DRAWS).filter_map(|_| Footprint::draw_any(plan, random)) {
+            let miss = footprint.miss(plan);
+            if miss == 0.0 {
+                return Some(footprint);
+            } else if nearest.as_ref().is_none_or(|(least, _)| miss < *least) {
+                nearest = Some((miss, footprint));
+            }
+        }
+        nearest.map(|(_, footprint)| footprint)
+    }
+
+    fn miss(&self, plan: &Plan) -> f64 {
+        let figures = [
+            ("inner_rocks", inner_rocks(&self.rocks, &self.layout) as f64),
+            ("edges", touching(&self.layout).len() as f64),
+            ("compactness", compactness(&self.layout)),
+        ];
+        let outside = |(name, value): (&str, f64)| {
+            let (low, high) = plan.required.bounds(name);
+            (low - value).max(value - high).max(0.0)
+        };
+        figures.into_iter().map(outside).sum()
+    }
+
+    fn draw_any(plan: &Plan, random: &mut Stream) -> Option<Footprint> {
+        let (cells, pillars) = (plan.contents.cells(), pillar_count(plan, random));
+        let ((width, height), walls) = match &plan.area {
+            Some(area) => (area.size(), area.walls(cells, random)?),
+            None => (shape::frame(cells + cells / 4 + pillars), Walls::default()),
+        };
+        let mut covers = Grid::new(width, height, Cover::Floor);
+        walls.rocks.iter().for_each(|&rock| covers[rock] = Cover::Rock);
+        let middle = Tile::new((width - random.between(0..=1)) / 2, (height - random.between(0..=1)) / 2);
+        let shape = plan.area.as_ref().and_then(|area| area.shape);
+        let (core, focus) = match &plan.area {
+            _ if !walls.core.is_empty() => (walls.core.clone(), middle),
+            Some(area) if shape.is_none() && !walls.rocks.is_empty() => {
+                random.pick(&area.largest_region()).map(|&tile| (vec![tile], tile))?
+            }
+            _ => {
+                let floor = covers.tiles().filter(|&tile| covers[tile] == Cover::Floor);
+                (vec![floor.min_by_key(|tile| tile.distance(middle))?], middle)
+            }
+        };
+        let mut tiles = grow(&mut covers, core, focus, cells + pillars, random)?;
+        for _ in 0..pillars {
+            pierce(&mut covers, &mut tiles, random)?;
+        }
+        if let Some(shape) = shape {
+            fill(&mut covers, focus, shape.spare_tiles(cells), random);
+        }
+        let neck = walls.core.first().copied().filter(|_| shape == Some(SolutionShape::Lobes));
+        let layout = with_mycos_last(tiles, plan.contents.mycos(), neck, random)?;
+        if plan.area.is_none() {
+            plan.contents.board_around(shape::bounds(&layout).1)?;
+        }
+        Some(Footprint { layout, rocks: covers.tiles().filter(|&tile| covers[tile] == Cover::Rock).collect() })
+    }
+}
+
+/// How many rocks to set among the cells: what the shape or the requirements ask for, else a few of those there are.
+fn pillar_count(plan: &Plan, random: &mut Stream) -> usize {
+    let (cells, rocks) = (plan.contents.cells(), plan.contents.rocks);
+    let (least, most) = plan.required.bounds("inner_rocks");
+    match plan.area.as_ref().and_then(|area| area.shape) {
+        Some(SolutionShape::Pillars) => SolutionShape::Pillars.pillars(cells).max(least.ceil() as usize).min(cells),
+        Some(_) => 0,
+        None => {
+            let usual = if plan.area.is_some() { (rocks / 3).min(cells / 7) } else { 0 };
+            let asked = if plan.required.uses("inner_rocks") { random.below(cells / 7 + 1) } else { 0 };
+            usual.max(asked).max(least.ceil() as usize).min(most as usize).min(rocks).min(cells)
+        }
+    }
+}
+
+fn cells_around(covers: &Grid<Cover>, tile: Tile) -> usize {
+    tile.neighbours().into_iter().filter(|&next| covers.get(next) == Some(&Cover::Cell)).count()
+}
+
+/// Grows from the core, by the tiles that are snug and near the focus. How strictly is drawn anew each time.
+fn grow(
+    covers: &mut Grid<Cover>,
+    core: Vec<Tile>,
+    focus: Tile,
+    count: usize,
+    random: &mut Stream,
+) -> Option<Vec<Tile>> {
+    let looseness = 1.0 + 6.0 * libm::pow(random.unit(), 3.0);
+    core.iter().for_each(|&tile| covers[tile] = Cover::Cell);
+    let mut rim: Vec<Tile> = core.iter().flat_map(|tile| tile.neighbours()).collect();
+    let mut tiles = core;
+    while tiles.len() < count {
+        rim.retain(|&tile| covers.get(tile) == Some(&Cover::Floor));
+        let worth = |&tile: &Tile| {
+            let pull = cells_around(covers, tile) as f64 - 0.5 * f64::from(tile.distance(focus));
+            (pull + looseness * random.unit(), tile)
+        };
+        let (_, tile) = rim.iter().map(worth).max_by(|one, other| one.0.total_cmp(&other.0))?;
+        covers[tile] = Cover::Cell;
+        tiles.push(tile);
+        rim.extend(tile.neighbours());
+    }
+    Some(tiles)
+}
+
+/// Turns a cell into a rock: one that lies between two others, touches no rock, and does not hold the rest together.
+fn pierce(covers: &mut Grid<Cover>, tiles: &mut Vec<Tile>, random: &mut Stream) -> Option<()> {
+    random.shuffle(tiles);
+    tiles.sort_by_key(|&tile| cells_around(covers, tile) < 3);
+    let place = tiles.iter().position(|&tile| {
+        let [up, left, right, down] = tile.neighbours().map(|next| covers.get(next).copied());
+        let is_between = [[up, down], [left, right]].contains(&[Some(Cover::Cell); 2]);
+        is_between && ![up, left, right, down].contains(&Some(Cover::Rock)) && stays_joined(covers, tiles, tile)
+    })?;
+    covers[tiles.swap_remove(place)] = Cover::Rock;
+    Some(())
+}
+
+fn stays_joined(covers: &Grid<Cover>, tiles: &[Tile], without: Tile) -> bool {
+    let mut unvisited = covers.map(|&cover| cover == Cover::Cell);
+    unvisited[without] = false;
+    let (mut ahead, mut visited): (Vec<Tile>, usize) =
+        (tiles.iter().copied().filter(|&t| t != without).take(1).collect(), 0);
+    while let Some(tile) = ahead.pop() {
+        if unvisited.get_mut(tile).is_some_and(std::mem::take) {
+            visited += 1;
+            ahead.extend(tile.neighbours());
+        }
+    }
+    visited + 1 == tiles.len()
+}
+
+/// Covers the floor with rocks, from the outside in, until only `spare` tiles of it are left.
+fn fill(covers: &mut Grid<Cover>, focus: Tile, spare: usize, random: &mut Stream) {
+    let mut floor: Vec<Tile> = covers.tiles().filter(|&tile| covers[tile] == Cover::Floor).collect();
+    random.shuffle(&mut floor);
+    floor.sort_by_key(|&tile| (cells_around(covers, tile) == 0, tile.distance(focus)));
+    floor.into_iter().skip(spare).for_each(|tile| covers[tile] = Cover::Rock);
+}
+
+/// Picks the mycos' tiles: the neck first, then those among many producers and away from other mycos, which would
+/// sway their picks. `None` if one would have no producer beside it.
+fn with_mycos_last(mut tiles: Vec<Tile>, mycos: usize, neck: Option<Tile>, random: &mut Stream) -> Option<Vec<Tile>> {
+    let mut chosen: Vec<Tile> = Vec::new();
+    let beside = |tiles: &[Tile], tile: Tile| tiles.iter().filter(|other| other.distance(tile) == 1).count();
+    random.shuffle(&mut tiles);
+    for _ in 0..mycos {
+        let place = (0..tiles.len()).max_by_key(|&place| {
+            let tile = tiles[place];
+            let (room, sides) =
+                (chosen.iter().map(|myco| myco.distance(tile)).min().unwrap_or(3), beside(&tiles, tile));
+            (Some(tile) == neck, room >= 2, sides >= 2, room >= 3, sides >= 3)
+        })?;
+        chosen.push(tiles.swap_remove(place));
+    }
+    chosen.iter().all(|&myco| beside(&tiles, myco) > 0).then(|| [tiles, chosen].concat())
+}
