@@ -7,7 +7,7 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use super::plan::Plan;
+use super::plan::{Contents, Plan};
 use super::{Difficulty, graph};
 use crate::cellular::solve::measure::{
     EFFORT, EFFORT_BUDGET, MOST_CELLS, RECORDED_SEED, SAMPLING_WORK, SEARCHES, SHARE, Sample, chance, median_effort,
@@ -27,7 +27,18 @@ const SHARES: [[(f64, f64); 3]; 4] = [
 /// Sampling pauses at these counts of wins to see whether the share is settled.
 const PAUSES: [u64; 4] = [16, 64, 400, 1600];
 
-/// Ordinary levels that set the scale of effort for a size.
+/// Mycos and shared resources move the shares far more than a table could follow. There the bands are these multiples
+/// of an ordinary level's share: with five resources, where all need graphs are much alike, and with more.
+const RELATIVE_SHARES: [[(f64, f64); 3]; 2] =
+    [[(1.19, f64::INFINITY), (0.87, 1.15), (0.05, 0.85)], [(1.45, f64::INFINITY), (0.72, 1.35), (0.02, 0.55)]];
+
+/// The wins, and the most work, that go to the share of each ordinary level.
+const YARDSTICK_SAMPLE: (u64, u64) = (200, 40_000);
+
+/// If a blind search gives up on this many ordinary levels in a row, it is not tried on more.
+const FIRST_YARDSTICK_LEVELS: u64 = 6;
+
+/// Ordinary levels that set the scale for a size.
 const YARDSTICK_LEVELS: u64 = 30;
 
 /// A range of one measure.
@@ -37,28 +48,36 @@ pub(super) struct Band {
     measure: &'static str,
     low: f64,
     high: f64,
+    /// The blind searches of the first look at a level.
+    screening: u64,
 }
 
 impl Band {
     /// The band of that name for the plan's levels, or why they have none.
     pub fn of(name: Difficulty, plan: &Plan) -> Result<Band, String> {
-        let producers = plan.contents.producers;
+        let Contents { producers, resources, .. } = plan.contents;
+        let band = |measure, (low, high)| Band { name, measure, low, high, screening: 3 };
         let shares = SHARES.get(producers.saturating_sub(5)).filter(|_| plan.contents.cells() <= MOST_CELLS);
-        if let Some(shares) = shares {
-            let (low, high) = shares[name as usize];
-            return Ok(Band { name, measure: SHARE, low, high });
+        match shares {
+            Some(shares) if producers == resources && plan.contents.mycos() == 0 => {
+                Ok(band(SHARE, shares[name as usize]))
+            }
+            Some(_) => {
+                let (usual, (low, high)) =
+                    (usual_share(plan), RELATIVE_SHARES[usize::from(resources > 5)][name as usize]);
+                let rounded = |share: f64| (share.min(1.0) * 1e6).round() / 1e6;
+                if usual == 0.0 || usual * low >= 1.0 {
+                    return Err(format!("no level like this can be shown to be {name}: chance wins {usual} of them"));
+                }
+                Ok(band(SHARE, (rounded(usual * low), rounded(usual * high))))
+            }
+            None => Ok(band(EFFORT, efforts(name, plan)?)),
         }
-        // Effort depends on size, mycos and settings far more than any table could follow, so it goes by a yardstick.
-        let easy = yardstick(plan);
-        let hard = easy * spread(producers);
-        let (low, high) = [(easy / 16, easy), (easy * 5 / 4, hard * 4 / 5), (hard, hard * 32)][name as usize];
-        if easy.max(low) * 2 > EFFORT_BUDGET {
-            return Err(format!(
-                "no level like this can be shown to be {name}: blind solving takes too many of the {EFFORT_BUDGET} \
-                 moves that it is measured up to"
-            ));
-        }
-        Ok(Band { name, measure: EFFORT, low: low as f64, high: high.min(EFFORT_BUDGET - 1) as f64 })
+    }
+
+    /// A climb goes by how near each level comes, and so takes a longer first look.
+    pub fn for_climbing(self) -> Band {
+        Band { screening: tune("SCREEN", 7.0) as u64, ..self }
     }
 
     /// The figure that the band is a range of.
@@ -70,13 +89,15 @@ impl Band {
     pub fn admit(&self, level: &Fixture, random: &mut Stream) -> Result<f64, f64> {
         let inside = |value: f64| if (self.low..=self.high).contains(&value) { Ok(value) } else { Err(value) };
         if self.measure == EFFORT {
-            for searches in [3, SEARCHES, SEARCHES] {
+            for searches in [self.screening, SEARCHES, SEARCHES] {
                 inside(median_effort(level, random.word(), searches, self.high as u64 + 1) as f64)?;
             }
             return inside(median_effort(level, RECORDED_SEED, SEARCHES, EFFORT_BUDGET) as f64);
         }
         let mut sample = Sample::new(level, Stream::new(random.word(), "random wins", 0)).ok_or(0.0)?;
-        for wins in PAUSES {
+        // The bands of myco levels are too narrow to be judged from the first few wins.
+        let has_mycos = level.cells.iter().any(|cell| cell.is_myco());
+        for wins in PAUSES.into_iter().skip(has_mycos.into()) {
             sample.extend(wins, SAMPLING_WORK);
             inside(sample.share())?;
             // The root of a Poisson count has a deviation of one half, so these lie three deviations out.
@@ -104,17 +125,54 @@ impl fmt::Display for Band {
 /// How many times the effort of an easy level a hard one takes. Need graphs differ most at about 13 producers: fewer
 /// are soon solved whatever they need, and with more, the easy and the hard parts of a level even out.
 fn spread(producers: usize) -> u64 {
-    16_usize.saturating_sub(3 * producers.abs_diff(13)).max(4) as u64
+    tune("SPREAD", 16_usize.saturating_sub(3 * producers.abs_diff(13)).max(4) as f64) as u64
 }
 
-/// The effort within which a third of the plan's ordinary levels are solved. It is the same for every seed.
-fn yardstick(plan: &Plan) -> u64 {
-    let effort = |index: u64| {
-        let (candidate, _) = graph::attempt(plan, &mut Stream::new(0, "yardstick", index), || false).ok()?;
-        solve::effort(&candidate.start, index, EFFORT_BUDGET / 2)
-    };
-    let efforts = (0..YARDSTICK_LEVELS).into_par_iter().map(|index| effort(index).unwrap_or(EFFORT_BUDGET));
-    let mut efforts: Vec<u64> = efforts.collect();
+/// A band's range of effort, which depends on size, mycos and settings far more than any table could follow.
+fn efforts(name: Difficulty, plan: &Plan) -> Result<(f64, f64), String> {
+    let spread = spread(plan.contents.producers);
+    let easy = usual_effort(plan, EFFORT_BUDGET / 2 / if name == Difficulty::Hard { spread } else { 1 });
+    let hard = easy * spread;
+    let (low, high) = [(easy / 16, easy), (easy * 5 / 4, hard * 4 / 5), (hard, hard * 32)][name as usize];
+    if easy.max(low) * 2 > EFFORT_BUDGET {
+        return Err(format!(
+            "no level like this can be shown to be {name}: blind solving takes too many of the {EFFORT_BUDGET} moves \
+             that it is measured up to; `require` a `challenge` instead"
+        ));
+    }
+    Ok((low as f64, high.min(EFFORT_BUDGET - 1) as f64))
+}
+
+/// One of the plan's ordinary levels. They are the same for every seed.
+fn ordinary(plan: &Plan, index: u64) -> Option<Fixture> {
+    Some(graph::attempt(plan, &mut Stream::new(0, "yardstick", index), || false).ok()?.0.start)
+}
+
+/// The effort within which a third of the ordinary levels are solved; the whole budget if that is above `most`.
+fn usual_effort(plan: &Plan, most: u64) -> u64 {
+    let effort =
+        |index| ordinary(plan, index).and_then(|level| solve::effort(&level, index, most)).unwrap_or(EFFORT_BUDGET);
+    let mut efforts: Vec<u64> = (0..FIRST_YARDSTICK_LEVELS).into_par_iter().map(effort).collect();
+    if efforts.iter().any(|&effort| effort < EFFORT_BUDGET) {
+        efforts.par_extend((FIRST_YARDSTICK_LEVELS..YARDSTICK_LEVELS).into_par_iter().map(effort));
+    }
     efforts.sort_unstable();
     efforts[efforts.len() / 3].max(16)
+}
+
+/// The median random-win share of the ordinary levels.
+fn usual_share(plan: &Plan) -> f64 {
+    let share = |index| {
+        let level = ordinary(plan, index)?;
+        let mut sample = Sample::new(&level, Stream::new(0, "yardstick wins", index))?;
+        sample.extend(YARDSTICK_SAMPLE.0, YARDSTICK_SAMPLE.1);
+        Some(sample.share())
+    };
+    let mut shares: Vec<f64> = (0..YARDSTICK_LEVELS).into_par_iter().filter_map(share).collect();
+    shares.sort_by(f64::total_cmp);
+    shares.get(shares.len() / 2).copied().unwrap_or(0.0)
+}
+
+pub(super) fn tune(name: &str, usual: f64) -> f64 {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(usual)
 }

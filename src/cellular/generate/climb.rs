@@ -18,6 +18,10 @@ const STALLED_STEPS: usize = 8;
 /// A step may lose up to this much. Distances are logarithms, so it is about a third more of the figure at fault.
 const SLACK: f64 = 0.3;
 
+/// A rough measure may flatter the design that is kept, and no step could then match it. So its lead wears off by this
+/// much with each step.
+const WEAR: f64 = 0.03;
+
 /// The first design that is all that was asked, else the nearest; or the reason that there is none.
 pub(super) fn attempt(
     appraiser: &Appraiser,
@@ -37,6 +41,7 @@ pub(super) fn attempt(
             if now.distance == 0.0 {
                 return Ok(now);
             }
+            distance += crate::cellular::generate::band::tune("WEAR", WEAR);
             if now.distance <= distance + SLACK * random.unit() {
                 let place_of = |&cell: &usize| {
                     footprint.layout.iter().position(|&tile| tile == now.candidate.blueprint.layout[cell])

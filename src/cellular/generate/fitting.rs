@@ -29,7 +29,7 @@ const SHORT_RELAY: f64 = 0.7;
 const TEMPERATURE: f64 = 0.3;
 
 /// Moves for each cell after which annealing counts as stalled.
-const MOVES_PER_CELL: usize = 1500;
+const MOVES_PER_CELL: usize = 800;
 
 /// Which producers must be unable to do a myco's job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,8 @@ pub(super) struct Fitting<'a> {
     edges: Vec<(usize, usize)>,
     around: Vec<ArrayVec<usize, 4>>,
     job: MycoJob,
-    customers: Vec<usize>,
+    /// For each myco, the producers of which one is to be its customer.
+    customers: Vec<Vec<usize>>,
     /// A resource, and the swaps that it must pass through.
     relay: Option<(Letters, u32)>,
     flow: Flow,
@@ -80,13 +81,13 @@ impl<'a> Fitting<'a> {
             Inventory { takes, makes, needs: if is_myco { 0 } else { takes & !makes }, is_myco, is_required: true }
         };
         let cells = (0..contents.cells()).map(inventory).collect();
-        // A customer with few neighbours has few to keep from its need, and one between two mycos would employ only one.
-        let customer = |myco: usize| {
-            let is_shared = |cell: usize| around[cell].iter().filter(|&&next| next >= contents.producers).count() > 1;
-            let producers = around[myco].iter().copied().filter(|&cell| cell < contents.producers);
-            producers.min_by_key(|&cell| (is_shared(cell), around[cell].len() + random.below(3)))
+        // One customer between two mycos would give work to only one of them.
+        let customers = |myco: usize| {
+            let mycos_at = |cell: usize| around[cell].iter().filter(|&&next| next >= contents.producers).count();
+            let producers = || around[myco].iter().copied().filter(|&cell| cell < contents.producers);
+            producers().filter(|&cell| Some(mycos_at(cell)) == producers().map(mycos_at).min()).collect()
         };
-        let customers = (contents.producers..contents.cells()).filter_map(customer).collect();
+        let customers = (contents.producers..contents.cells()).map(customers).collect();
         let swaps = plan.required.bounds("relay").0.ceil() as u32;
         // The last of the products has the fewest makers.
         let relay = products.last().map(|&letter| (letter, swaps)).filter(|_| swaps > 1);
@@ -185,7 +186,8 @@ impl<'a> Fitting<'a> {
         let faults = self.flow.faults(&self.cells, &self.edges);
         let (made, needed) =
             self.cells.iter().fold((0, 0), |(made, needed), cell| (made | cell.makes, needed | cell.needs));
-        let stand_ins: usize = self.customers.iter().map(|&customer| self.stand_ins(customer)).sum();
+        let stand_ins: usize =
+            self.customers.iter().filter_map(|any| any.iter().map(|&cell| self.stand_ins(cell)).min()).sum();
         let short = self.relay.map_or(0, |(letter, swaps)| {
             let holders = self.cells.iter().filter(|cell| cell.needs & letter != 0).count() as u32;
             swaps.saturating_sub(flow::relay(&self.cells, letter)).saturating_add(swaps.saturating_sub(holders))

@@ -1,14 +1,17 @@
 //! The tiles of a solution on a board with rocks: grown between the walls, pierced by pillars, and given its mycos.
 
 use super::area::Walls;
-use super::plan::Plan;
+use super::plan::{Contents, Plan};
 use super::{SolutionShape, shape};
 use crate::cellular::solve::measure::structure::{compactness, inner_rocks, touching};
 use crate::grid::{Grid, Tile};
 use crate::seed::Stream;
 
 /// Footprints to draw in search of one that the requirements allow.
-const MOST_DRAWS: usize = 200;
+const MOST_DRAWS: usize = 100;
+
+/// A myco in a poor place counts for far less than a missed requirement.
+const ILL_PLACED: f64 = 1e-4;
 
 /// Where a solution stands.
 #[derive(Clone, Debug)]
@@ -17,6 +20,8 @@ pub(super) struct Footprint {
     pub layout: Vec<Tile>,
     /// The rocks that are settled so far.
     pub rocks: Vec<Tile>,
+    /// The mycos whose tiles suit them badly.
+    ill_placed: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +56,7 @@ impl Footprint {
             let (low, high) = plan.required.bounds(name);
             (low - value).max(value - high).max(0.0)
         };
-        figures.into_iter().map(outside).sum()
+        figures.into_iter().map(outside).sum::<f64>() + ILL_PLACED * self.ill_placed as f64
     }
 
     fn draw_any(plan: &Plan, random: &mut Stream) -> Option<Footprint> {
@@ -82,11 +87,15 @@ impl Footprint {
             fill(&mut covers, focus, shape.spare_tiles(cells), random);
         }
         let neck = walls.core.first().copied().filter(|_| shape == Some(SolutionShape::Lobes));
-        let layout = with_mycos_last(tiles, plan.contents.mycos(), neck, random)?;
+        let (layout, ill_placed) = with_mycos_last(tiles, &plan.contents, neck, random)?;
         if plan.area.is_none() {
             plan.contents.board_around(shape::bounds(&layout).1)?;
         }
-        Some(Footprint { layout, rocks: covers.tiles().filter(|&tile| covers[tile] == Cover::Rock).collect() })
+        Some(Footprint {
+            layout,
+            ill_placed,
+            rocks: covers.tiles().filter(|&tile| covers[tile] == Cover::Rock).collect(),
+        })
     }
 }
 
@@ -170,20 +179,29 @@ fn fill(covers: &mut Grid<Cover>, focus: Tile, spare: usize, random: &mut Stream
     floor.into_iter().skip(spare).for_each(|tile| covers[tile] = Cover::Rock);
 }
 
-/// Picks the mycos' tiles: the neck first, then those among many producers and away from other mycos, which would
-/// sway their picks. `None` if one would have no producer beside it.
-fn with_mycos_last(mut tiles: Vec<Tile>, mycos: usize, neck: Option<Tile>, random: &mut Stream) -> Option<Vec<Tile>> {
-    let mut chosen: Vec<Tile> = Vec::new();
+/// Picks the mycos' tiles, and counts the poor ones. `None` if one would have no producer beside it.
+///
+/// The neck comes first. A good tile is among three producers, and away from other mycos, which would sway its pick.
+/// Nor is it beside a dead end: a cell there with three needs would take up all four of the myco's slots.
+fn with_mycos_last(
+    mut tiles: Vec<Tile>,
+    contents: &Contents,
+    neck: Option<Tile>,
+    random: &mut Stream,
+) -> Option<(Vec<Tile>, usize)> {
+    let (mut chosen, mut poor): (Vec<Tile>, usize) = (Vec::new(), 0);
     let beside = |tiles: &[Tile], tile: Tile| tiles.iter().filter(|other| other.distance(tile) == 1).count();
     random.shuffle(&mut tiles);
-    for _ in 0..mycos {
-        let place = (0..tiles.len()).max_by_key(|&place| {
-            let tile = tiles[place];
-            let (room, sides) =
-                (chosen.iter().map(|myco| myco.distance(tile)).min().unwrap_or(3), beside(&tiles, tile));
-            (Some(tile) == neck, room >= 2, sides >= 2, room >= 3, sides >= 3)
-        })?;
+    for _ in 0..contents.mycos() {
+        let merits = |tile: Tile| {
+            let room = chosen.iter().map(|myco| myco.distance(tile)).min().unwrap_or(3);
+            let sides = if Some(tile) == neck { 4 } else { beside(&tiles, tile) };
+            let strands = || tiles.iter().any(|&next| next.distance(tile) == 1 && beside(&tiles, next) < 2);
+            (Some(tile) == neck, [room >= 2, sides >= 2, contents.needs < 3 || !strands(), sides >= 3], room >= 3)
+        };
+        let place = (0..tiles.len()).max_by_key(|&place| merits(tiles[place]))?;
+        poor += usize::from(merits(tiles[place]).1.contains(&false));
         chosen.push(tiles.swap_remove(place));
     }
-    chosen.iter().all(|&myco| beside(&tiles, myco) > 0).then(|| [tiles, chosen].concat())
+    chosen.iter().all(|&myco| beside(&tiles, myco) > 0).then(|| ([tiles, chosen].concat(), poor))
 }

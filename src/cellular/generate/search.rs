@@ -33,6 +33,7 @@ impl<'a> LevelSearch<'a> {
         if !plan.is_fitted {
             search.try_blobs();
         }
+        search.appraiser.band = band.map(Band::for_climbing);
         if search.best.is_none() && (plan.is_fitted || band.is_some()) {
             search.stage(Search::new(plan.need_attempts).wanted(plan.winners), |search, ticket| search.climb(ticket));
         }
