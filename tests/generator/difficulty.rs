@@ -49,6 +49,17 @@ fn small_levels_are_graded_by_chance() {
 }
 
 #[test]
+fn small_myco_levels_have_all_three_bands() {
+    let scratch = Scratch::new();
+    let share = |band: &str| {
+        scratch.ok(&format!("generate cellular --progression myco --level 3 --difficulty {band} --save-dir {band}"));
+        Written::saved(&scratch, band).figure("random_win_share")
+    };
+    let [easy, medium, hard] = ["easy", "medium", "hard"].map(share);
+    assert!(easy > medium && medium > hard && easy > 1.4 * hard);
+}
+
+#[test]
 fn larger_levels_are_graded_by_effort() {
     let scratch = Scratch::new();
     let effort = |band: &str| {
@@ -62,8 +73,9 @@ fn larger_levels_are_graded_by_effort() {
 #[test]
 fn a_band_that_no_level_reaches_fails_rather_than_mislabels() {
     let scratch = Scratch::new();
-    let line = "generate cellular --level 1 --difficulty hard --need-attempts 20 --allow-near-win --save-dir out";
-    scratch.exits(1, line).says("at 1 is not surely hard");
+    let line = "generate cellular --producers 6 --resources 4 --difficulty hard --need-attempts 2 --allow-near-win \
+                --save-dir out";
+    scratch.exits(1, line).says("is not surely hard");
     assert!(!scratch.path("out/level.json").exists());
 }
 

@@ -3,8 +3,11 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod asked;
+mod campaign;
 mod classic;
 mod difficulty;
 mod myco;
 mod options;
+mod players;
 mod written;

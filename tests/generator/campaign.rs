@@ -1,0 +1,36 @@
+//! The campaign's recipe: all of its plan, and a sample of its levels.
+
+use levelsmith::cellular::solve::Status;
+
+use crate::asked::{inner_rocks, without_mycos};
+use crate::common::{Scratch, repository};
+use crate::written::Written;
+
+#[test]
+fn the_ends_of_every_chapter_are_what_it_promises() {
+    let recipe = std::fs::read_to_string(repository("levels/campaign/recipe.toml")).unwrap();
+    let counts: Vec<usize> = recipe.lines().filter_map(|line| line.strip_prefix("count = ")?.parse().ok()).collect();
+    assert_eq!(counts.iter().sum::<usize>(), 200);
+
+    // A ramp over two levels gives its two ends.
+    let sample: Vec<&str> =
+        recipe.lines().map(|line| if line.starts_with("count = ") { "count = 2" } else { line }).collect();
+    let scratch = Scratch::new();
+    scratch.write("recipe.toml", sample.join("\n")).ok("pack recipe.toml --ship-dir pack");
+    let (mut with_mycos, mut with_inner_rocks) = (0, 0);
+    for (chapter, count) in counts.into_iter().enumerate() {
+        let ends = [1, 2].map(|place| Written::shipped(&scratch, "pack", 2 * chapter + place));
+        assert!(ends[0].figure("challenge") <= ends[1].figure("challenge"));
+        for written in &ends {
+            let (width, height) = written.start.size();
+            assert!(width <= 8 && height <= 12 && written.start.cells().len() <= 60);
+            assert!(written.definition["levelsmith"]["title"].is_string());
+        }
+        if ends[0].start.cells().iter().any(|cell| cell.is_myco()) {
+            assert!(ends.iter().all(|written| without_mycos(written) == Status::Unsolvable));
+            with_mycos += count;
+        }
+        with_inner_rocks += if ends.iter().all(|written| inner_rocks(written) >= 2) { count } else { 0 };
+    }
+    assert!(with_mycos >= 60 && with_inner_rocks >= 60, "{with_mycos} with mycos, {with_inner_rocks} with inner rocks");
+}
