@@ -1,10 +1,14 @@
-//! Generating and verifying Cellular levels, whole process, and the difficulty bands measured with other seeds.
+//! Generating and verifying Cellular levels, whole process; requirements and bands over many seeds; and the campaign.
 
+#[path = "../tests/generator/obvious_player.rs"]
+mod obvious_player;
 mod support;
 
 use std::path::Path;
 
-use support::{chosen, levelsmith, median, quoted, scratch, shared};
+use levelsmith::cellular::Fixture;
+use levelsmith::text::Source;
+use support::{chosen, levelsmith, median, quoted, repository, scratch, shared};
 
 /// Levels made for each band.
 const GRADED_LEVELS: u64 = 5;
@@ -31,6 +35,48 @@ fn main() {
     }
     if chosen("difficulty") {
         difficulty();
+    }
+    if chosen("campaign") {
+        let line = format!("pack {} --ship-dir pack", quoted(&repository("levels/campaign/recipe.toml")));
+        println!("the campaign (target 120 s): {}", levelsmith(scratch().path(), &line));
+    }
+    if chosen("required") {
+        required();
+    }
+    if chosen("bands") {
+        bands();
+    }
+}
+
+/// Generates with each seed from 1 on, says how that went, and returns the starts that were made.
+fn over_seeds(flags: &str, seeds: u64, target: &str) -> Vec<Fixture> {
+    let one = |seed: u64| {
+        let folder = scratch();
+        let made = levelsmith(folder.path(), &format!("generate cellular {flags} --seed {seed} --save-dir level"));
+        let read = || Fixture::read(&Source::read(folder.path().join("level/starting-fixture.json"))?);
+        (made.seconds, (made.code == Some(0)).then(|| read().expect("a start").value))
+    };
+    let (seconds, starts): (Vec<f64>, Vec<Option<Fixture>>) = (1..=seeds).map(one).unzip();
+    let (starts, slowest): (Vec<Fixture>, f64) =
+        (starts.into_iter().flatten().collect(), seconds.iter().copied().fold(0.0, f64::max));
+    let (made, median) = (starts.len(), median(&seconds));
+    println!("{flags} (target {target}): {made} of {seeds}, median {median:.2} s, slowest {slowest:.2} s");
+    starts
+}
+
+fn required() {
+    let board = "--producers 12 --red-mycos 2 --rocks 7 --width 5 --height 7";
+    over_seeds(&format!("{board} --require 'needs_mycos == 1, inner_rocks >= 2'"), 20, "20 in 2 s");
+    let traps = over_seeds("--level 5 --require 'obvious_wins <= 0.02'", 20, "20 in 2 s");
+    let most = traps.iter().map(obvious_player::share_of_wins).fold(0.0, f64::max);
+    println!("another obvious player wins the easiest of those (target 10% or less): {:.0}%", 100.0 * most);
+}
+
+fn bands() {
+    for progression in ["classic", "myco"] {
+        for (level, band) in (3..=12).flat_map(|level| ["easy", "medium", "hard"].map(|band| (level, band))) {
+            over_seeds(&format!("--progression {progression} --level {level} --difficulty {band}"), 10, "9");
+        }
     }
 }
 

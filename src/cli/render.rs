@@ -8,7 +8,7 @@ use clap::ArgMatches;
 use super::kind_flags::KindFlags;
 use super::output::{self, Answer};
 use super::subject::Subject;
-use crate::level::{Input, Kind, Part, Rendered, Wanted};
+use crate::level::{Input, Kind, Part, Record, Rendered, Wanted};
 use crate::picture::{self, Picture};
 use crate::scene::Scene;
 use crate::text::has_extension;
@@ -120,5 +120,8 @@ fn sheet(subjects: &[Subject], wanted: Wanted, render: impl Fn(&Subject) -> Resu
         _ => bail!("an animation shows one level, but the folder has {}", subjects.len()),
     };
     let entries = subjects.iter().take(SHEET_LEVELS).map(entry).collect::<Result<Vec<(Scene, String)>>>()?;
-    Ok(picture::contact_sheet(&entries, wanted.scale)?)
+    // A level whose definition is damaged can still be drawn.
+    let title = |subject: &Subject| Record::of(&subject.level.as_ref()?.read()).ok()??.title;
+    let titles: Vec<Option<String>> = subjects.iter().take(SHEET_LEVELS).map(title).collect();
+    Ok(picture::titled_sheet(&entries, &titles, wanted.scale)?)
 }

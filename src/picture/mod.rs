@@ -29,6 +29,7 @@ use image::codecs::bmp::BmpEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageReader};
 pub use sheet::contact_sheet;
+pub(crate) use sheet::titled_sheet;
 pub(crate) use tileset::tileset;
 
 use crate::grid::Grid;

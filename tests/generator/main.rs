@@ -8,6 +8,7 @@ mod campaign;
 mod classic;
 mod difficulty;
 mod myco;
+mod obvious_player;
 mod options;
 mod players;
 mod written;

@@ -7,12 +7,14 @@ use std::fmt;
 
 use rayon::prelude::*;
 
+use super::appraisal::Appraiser;
 use super::plan::{Contents, Plan};
-use super::{Difficulty, graph};
+use super::{Difficulty, climb, graph};
 use crate::cellular::solve::measure::{
     EFFORT, EFFORT_BUDGET, MOST_CELLS, RECORDED_SEED, SAMPLING_WORK, SEARCHES, SHARE, Sample, chance, median_effort,
 };
 use crate::cellular::{Fixture, solve};
+use crate::search::Requirements;
 use crate::seed::Stream;
 
 /// The random-win shares of easy, medium and hard levels with up to 5 producers, and with 6, 7 and 8. Easy and hard
@@ -77,7 +79,7 @@ impl Band {
 
     /// A climb goes by how near each level comes, and so takes a longer first look.
     pub fn for_climbing(self) -> Band {
-        Band { screening: tune("SCREEN", 7.0) as u64, ..self }
+        Band { screening: 7, ..self }
     }
 
     /// The figure that the band is a range of.
@@ -125,7 +127,7 @@ impl fmt::Display for Band {
 /// How many times the effort of an easy level a hard one takes. Need graphs differ most at about 13 producers: fewer
 /// are soon solved whatever they need, and with more, the easy and the hard parts of a level even out.
 fn spread(producers: usize) -> u64 {
-    tune("SPREAD", 16_usize.saturating_sub(3 * producers.abs_diff(13)).max(4) as f64) as u64
+    16_usize.saturating_sub(3 * producers.abs_diff(13)).max(4) as u64
 }
 
 /// A band's range of effort, which depends on size, mycos and settings far more than any table could follow.
@@ -145,7 +147,12 @@ fn efforts(name: Difficulty, plan: &Plan) -> Result<(f64, f64), String> {
 
 /// One of the plan's ordinary levels. They are the same for every seed.
 fn ordinary(plan: &Plan, index: u64) -> Option<Fixture> {
-    Some(graph::attempt(plan, &mut Stream::new(0, "yardstick", index), || false).ok()?.0.start)
+    let random = &mut Stream::new(0, "yardstick", index);
+    if plan.is_fitted {
+        let plain = &Plan { required: Requirements::default(), ..plan.clone() };
+        return Some(climb::attempt(&Appraiser { plan: plain, band: None }, random, || false).ok()?.candidate.start);
+    }
+    Some(graph::attempt(plan, random, || false).ok()?.0.start)
 }
 
 /// The effort within which a third of the ordinary levels are solved; the whole budget if that is above `most`.
@@ -171,8 +178,4 @@ fn usual_share(plan: &Plan) -> f64 {
     let mut shares: Vec<f64> = (0..YARDSTICK_LEVELS).into_par_iter().filter_map(share).collect();
     shares.sort_by(f64::total_cmp);
     shares.get(shares.len() / 2).copied().unwrap_or(0.0)
-}
-
-pub(super) fn tune(name: &str, usual: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(usual)
 }

@@ -41,7 +41,7 @@ pub(super) fn attempt(
             if now.distance == 0.0 {
                 return Ok(now);
             }
-            distance += crate::cellular::generate::band::tune("WEAR", WEAR);
+            distance += WEAR;
             if now.distance <= distance + SLACK * random.unit() {
                 let place_of = |&cell: &usize| {
                     footprint.layout.iter().position(|&tile| tile == now.candidate.blueprint.layout[cell])
