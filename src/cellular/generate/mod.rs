@@ -1,6 +1,7 @@
 //! Generates Cellular levels.
 //!
-//! A level is made from its solution, in one of two ways.
+//! Past level 10 a random need graph all but never has a winning layout. So a level is made from its solution, in one
+//! of two ways.
 //!
 //! - A progression's own level, of any size: a compact blob is grown (`shape`), needs are annealed against a cheap
 //!   estimate (`needs`, `reach`), and they are mended where the simulator finds fault (`graph`).
