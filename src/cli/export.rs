@@ -125,7 +125,8 @@ fn export(
     overwrite: bool,
 ) -> Result<Vec<PathBuf>> {
     let among = |forms| paths.iter().filter(|(end, _)| holds(forms, end)).map(|(end, path)| (*end, path)).collect();
-    let (tiled, mut texts): (Vec<(&str, &PathBuf)>, Vec<(&PathBuf, String)>) = (among(TILED_FORMS), Vec::new());
+    let tiled: Vec<(&str, &PathBuf)> = among(TILED_FORMS);
+    let mut texts: Vec<(&PathBuf, String)> = Vec::new();
     let map = tiled.first().map(|(_, path)| tiled_map(kinds, kind, input, store::folder_of(path))).transpose()?;
     for (map, (end, path)) in map.iter().cycle().zip(tiled) {
         texts.push((path, if end == "tmx" { map.tmx() } else { map.tmj()? }));

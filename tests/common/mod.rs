@@ -17,7 +17,9 @@ pub struct Run {
 
 impl Scratch {
     pub fn new() -> Scratch {
-        Scratch::of_program(env!("CARGO_BIN_EXE_levelsmith").into())
+        // CI names a binary for another processor here.
+        let named = std::env::var_os("LEVELSMITH_UNDER_TEST");
+        Scratch::of_program(named.unwrap_or(env!("CARGO_BIN_EXE_levelsmith").into()).into())
     }
 
     pub fn of_program(program: PathBuf) -> Scratch {
