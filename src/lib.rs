@@ -40,6 +40,7 @@ pub mod review;
 pub mod scene;
 pub mod search;
 pub mod seed;
+#[doc(hidden)]
 pub mod store;
 pub mod text;
 pub mod tiled;

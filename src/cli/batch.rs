@@ -39,7 +39,7 @@ pub fn report_batch(
     run: impl FnOnce(OnLevel) -> crate::Result<()>,
 ) -> Result<Answer> {
     #[derive(Default, Serialize)]
-    struct Totals {
+    struct BatchTotals {
         ok: bool,
         passed: usize,
         pending: usize,
@@ -49,7 +49,7 @@ pub fn report_batch(
 
     let unsaved = batch.save_dir.is_none() && batch.ship_dir.is_none();
     let bar = output::progress("levels", Some(total as u64));
-    let (mut totals, mut near_wins, mut printed) = (Totals::default(), Vec::new(), Ok(()));
+    let (mut totals, mut near_wins, mut printed) = (BatchTotals::default(), Vec::new(), Ok(()));
     run(&mut |result, level| {
         *match result.status {
             Status::Passed => &mut totals.passed,

@@ -15,7 +15,7 @@ pub struct VerifyArgs {
     paths: Vec<PathBuf>,
     /// The form of the result
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: ReportFormat,
     /// First rewrite the figures, definitions and maps of the levels that still win, and normalise their JSON
     #[arg(long)]
     update: bool,
@@ -37,7 +37,7 @@ pub struct VerifyArgs {
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
+enum ReportFormat {
     /// For people
     #[default]
     Text,
@@ -62,10 +62,10 @@ pub fn run(kinds: &Kinds, args: VerifyArgs) -> Result<Answer> {
     })?;
     bar.finish_and_clear();
     output::print(match args.format {
-        Format::Text => report.to_string(),
-        Format::Json => json::write(&report)?,
-        Format::Junit => report.junit(),
-        Format::Github => report.github(),
+        ReportFormat::Text => report.to_string(),
+        ReportFormat::Json => json::write(&report)?,
+        ReportFormat::Junit => report.junit(),
+        ReportFormat::Github => report.github(),
     })?;
     Ok(report.ok.into())
 }

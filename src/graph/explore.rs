@@ -12,13 +12,13 @@ use super::{Decision, Game};
 
 /// State 0 is the start.
 #[derive(Default)]
-pub(super) struct Graph {
-    pub nodes: Vec<Node>,
-    pub edges: Vec<Edge>,
+pub(super) struct StateGraph {
+    pub nodes: Vec<StateNode>,
+    pub edges: Vec<Transition>,
 }
 
 #[derive(Clone)]
-pub(super) struct Node {
+pub(super) struct StateNode {
     pub distance: u32,
     pub is_won: bool,
     /// Whether its decisions are known. A win has none.
@@ -27,16 +27,16 @@ pub(super) struct Node {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Edge {
+pub(super) struct Transition {
     pub to: u32,
     pub piece: u32,
     pub lands: u32,
 }
 
-impl Graph {
+impl StateGraph {
     /// Explores breadth first. If that would end without a win, the rest of the budget goes to finding one, along
     /// the `known` states of a solution or else by distance, and to what lies around it.
-    pub fn of<G: Game>(game: &mut G, known: &[G::State], budget: usize) -> Graph {
+    pub fn of<G: Game>(game: &mut G, known: &[G::State], budget: usize) -> StateGraph {
         let (graph, states, numbers) = Default::default();
         let mut explorer = Explorer { game, graph, states, numbers, decisions: Vec::new(), has_win: false };
         let start = explorer.game.start();
@@ -65,14 +65,14 @@ impl Graph {
         self.nodes[state].edges.start as usize..self.nodes[state].edges.end as usize
     }
 
-    pub fn edges_of(&self, state: usize) -> &[Edge] {
+    pub fn edges_of(&self, state: usize) -> &[Transition] {
         &self.edges[self.edge_places(state)]
     }
 }
 
 struct Explorer<'a, G: Game> {
     game: &'a mut G,
-    graph: Graph,
+    graph: StateGraph,
     states: Vec<G::State>,
     numbers: HashTable<u32>,
     decisions: Vec<Decision<G::State>>,
@@ -92,7 +92,7 @@ impl<G: Game> Explorer<'_, G> {
         let (number, is_won) = (states.len() as u32, self.game.is_won(&state));
         self.numbers.insert_unique(hash, number, |&number| FxBuildHasher.hash_one(&states[number as usize]));
         let distance = self.game.distance(&state);
-        self.graph.nodes.push(Node { distance, is_won, is_expanded: is_won, edges: 0..0 });
+        self.graph.nodes.push(StateNode { distance, is_won, is_expanded: is_won, edges: 0..0 });
         self.states.push(state);
         self.has_win |= is_won;
         number
@@ -107,7 +107,7 @@ impl<G: Game> Explorer<'_, G> {
         let first = self.graph.edges.len() as u32;
         for Decision { to, piece, lands } in decisions.drain(..) {
             let to = self.number(to);
-            self.graph.edges.push(Edge { to, piece, lands });
+            self.graph.edges.push(Transition { to, piece, lands });
         }
         self.decisions = decisions;
         let node = &mut self.graph.nodes[state];

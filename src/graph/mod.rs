@@ -8,7 +8,7 @@ mod paths;
 
 use std::hash::Hash;
 
-use self::explore::Graph;
+use self::explore::StateGraph;
 use self::paths::{NEVER, Predecessors};
 use crate::search::Figures;
 
@@ -57,7 +57,7 @@ pub(crate) struct Measured {
 /// Measures a game within a `budget` of states, at about 150 bytes each; `None` if no win was found. `known` may hold
 /// the states of a solution, which ensures one. The same arguments give the same figures on every machine.
 pub(crate) fn measure<G: Game>(game: &mut G, known: &[G::State], budget: usize) -> Option<Measured> {
-    let graph = Graph::of(game, known, budget);
+    let graph = StateGraph::of(game, known, budget);
     let (nodes, is_estimate, predecessors) = (&graph.nodes, !graph.is_whole(), Predecessors::of(&graph));
     let (to_win, winnable) = predecessors.steps_to(|state| nodes[state].is_won);
     if to_win[0] == NEVER {

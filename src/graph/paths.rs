@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
-use super::explore::Graph;
+use super::explore::StateGraph;
 
 pub(super) const NEVER: u32 = u32::MAX;
 
@@ -14,7 +14,7 @@ pub(super) struct Predecessors {
 }
 
 impl Predecessors {
-    pub fn of(graph: &Graph) -> Predecessors {
+    pub fn of(graph: &StateGraph) -> Predecessors {
         let mut firsts = vec![0u32; graph.nodes.len() + 1];
         graph.edges.iter().for_each(|edge| firsts[edge.to as usize] += 1);
         (1..firsts.len()).for_each(|state| firsts[state] += firsts[state - 1]);
@@ -48,7 +48,7 @@ impl Predecessors {
 }
 
 /// The number of shortest solutions.
-pub(super) fn shortest_solutions(graph: &Graph, to_win: &[u32], nearest_first: &[u32]) -> f64 {
+pub(super) fn shortest_solutions(graph: &StateGraph, to_win: &[u32], nearest_first: &[u32]) -> f64 {
     let mut counts = vec![1.0; to_win.len()];
     for state in nearest_first.iter().map(|&state| state as usize).filter(|&state| to_win[state] > 0) {
         let onward = graph.edges_of(state).iter().map(|edge| edge.to as usize).filter(|&to| to_win[to] < to_win[state]);
@@ -58,7 +58,7 @@ pub(super) fn shortest_solutions(graph: &Graph, to_win: &[u32], nearest_first: &
 }
 
 /// The fewest decisions that raise the distance, over all solutions.
-pub(super) fn catches(graph: &Graph, to_win: &[u32]) -> u32 {
+pub(super) fn catches(graph: &StateGraph, to_win: &[u32]) -> u32 {
     let (mut is_done, mut queue) = (vec![false; to_win.len()], VecDeque::from([(0usize, 0u32)]));
     while let Some((state, catches)) = queue.pop_front() {
         if to_win[state] == 0 {
@@ -79,7 +79,7 @@ pub(super) fn catches(graph: &Graph, to_win: &[u32]) -> u32 {
 
 /// The fewest runs of decisions on one piece, over all solutions. A decision goes on with a run if its piece stands
 /// where the last one landed, so the search is over edges: each round follows the runs that the last round can begin.
-pub(super) fn piece_runs(graph: &Graph, to_win: &[u32]) -> u32 {
+pub(super) fn piece_runs(graph: &StateGraph, to_win: &[u32]) -> u32 {
     let (mut is_taken, mut is_reached) = (vec![false; graph.edges.len()], vec![false; to_win.len()]);
     let (mut reached, mut runs) = (vec![0usize], 0);
     while !reached.is_empty() && reached.iter().all(|&state| to_win[state] > 0) {
@@ -101,7 +101,7 @@ pub(super) fn piece_runs(graph: &Graph, to_win: &[u32]) -> u32 {
 
 /// -log2 of the chance that a player who likes to near the goal plays a shortest solution. She shuns decisions that
 /// lose for certain, and takes one that lowers the distance four times as readily as one that raises it.
-pub(super) fn surprise(graph: &Graph, to_win: &[u32], nearest_first: &[u32]) -> f64 {
+pub(super) fn surprise(graph: &StateGraph, to_win: &[u32], nearest_first: &[u32]) -> f64 {
     let mut chances = vec![1.0; to_win.len()];
     for state in nearest_first.iter().map(|&state| state as usize).filter(|&state| to_win[state] > 0) {
         let (mut right, mut all) = (0.0, 0.0);

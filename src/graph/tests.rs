@@ -4,9 +4,9 @@ use super::*;
 use crate::seed::Stream;
 
 /// For each state its distance, and its decisions as a state, a piece and a landing. The last state is the win.
-struct Listed(Vec<(u32, Vec<[u32; 3]>)>);
+struct ListedGame(Vec<(u32, Vec<[u32; 3]>)>);
 
-impl Game for Listed {
+impl Game for ListedGame {
     type State = u32;
 
     fn start(&mut self) -> u32 {
@@ -26,11 +26,13 @@ impl Game for Listed {
     }
 }
 
-impl Listed {
-    fn random(seed: u64) -> Listed {
+impl ListedGame {
+    fn random(seed: u64) -> ListedGame {
         let mut random = Stream::new(seed, "graph", 0);
         let mut below = |end: i32| random.between(0..=end - 1) as u32;
-        Listed((0..6).map(|_| (below(4), (0..below(3)).map(|_| [below(6), below(2), below(2)]).collect())).collect())
+        ListedGame(
+            (0..6).map(|_| (below(4), (0..below(3)).map(|_| [below(6), below(2), below(2)]).collect())).collect(),
+        )
     }
 
     /// Each way to the win of at most `left` decisions, as its length, catches and runs.
@@ -62,7 +64,7 @@ impl Listed {
 fn figures_are_those_of_all_the_ways_to_win() {
     let mut solvable = 0;
     for seed in 0..1000 {
-        let mut game = Listed::random(seed);
+        let mut game = ListedGame::random(seed);
         let ways = game.ways(0, u32::MAX, 10);
         let measured = measure(&mut game, &[], 100);
         assert_eq!(measured.is_some(), !ways.is_empty(), "seed {seed}");
@@ -86,8 +88,9 @@ fn past_the_budget_a_known_solution_gives_an_estimate() {
     // A corridor to the win, with an endless-looking side branch from each state.
     let decisions =
         |state: u32| if state < 50 { vec![[100 + state, 0, 0], [state + 1, 0, 0]] } else { vec![[state + 1, 0, 0]] };
-    let mut game =
-        Listed((0..1000).map(|state| (0, if state == 50 { vec![[999, 0, 0]] } else { decisions(state) })).collect());
+    let mut game = ListedGame(
+        (0..1000).map(|state| (0, if state == 50 { vec![[999, 0, 0]] } else { decisions(state) })).collect(),
+    );
     assert!(measure(&mut game, &[], 20).is_none());
     let known: Vec<u32> = (0..=50).collect();
     assert!(measure(&mut game, &known, 20).is_some_and(|measured| measured.is_estimate));

@@ -25,7 +25,7 @@ pub(super) struct Notes {
 /// The value, unless a fault left nothing to stand in for it.
 pub(super) fn deserialize<T: DeserializeOwned>(root: &Value) -> (Option<T>, Notes) {
     let notes = RefCell::new(Notes::default());
-    let result = T::deserialize(Node { value: root, key: "the file", notes: &notes });
+    let result = T::deserialize(ValueReader { value: root, key: "the file", notes: &notes });
     let mut notes = notes.into_inner();
     let value = result.map_err(|stop| notes.faults.push((stop.offset.unwrap_or(root.start()), stop.cause))).ok();
     (value, notes)
@@ -33,36 +33,36 @@ pub(super) fn deserialize<T: DeserializeOwned>(root: &Value) -> (Option<T>, Note
 
 /// A fault that ends the reading.
 #[derive(Debug)]
-struct Stop {
+struct FatalFault {
     offset: Option<usize>,
     cause: String,
 }
 
-impl fmt::Display for Stop {
+impl fmt::Display for FatalFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.cause)
     }
 }
 
-impl std::error::Error for Stop {}
+impl std::error::Error for FatalFault {}
 
-impl de::Error for Stop {
-    fn custom<T: fmt::Display>(cause: T) -> Stop {
-        Stop { offset: None, cause: cause.to_string() }
+impl de::Error for FatalFault {
+    fn custom<T: fmt::Display>(cause: T) -> FatalFault {
+        FatalFault { offset: None, cause: cause.to_string() }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Node<'a> {
+struct ValueReader<'a> {
     value: &'a Value<'a>,
     /// The nearest key above, to name in messages.
     key: &'a str,
     notes: &'a RefCell<Notes>,
 }
 
-impl<'a> Node<'a> {
-    fn child(self, member: &'a ObjectProp<'a>) -> Node<'a> {
-        Node { value: &member.value, key: member.name.as_str(), ..self }
+impl<'a> ValueReader<'a> {
+    fn child(self, member: &'a ObjectProp<'a>) -> ValueReader<'a> {
+        ValueReader { value: &member.value, key: member.name.as_str(), ..self }
     }
 
     fn fault(self, offset: usize, cause: String) {
@@ -92,8 +92,8 @@ impl<'a> Node<'a> {
     }
 
     /// Gives a place to a fault that serde raised inside this node.
-    fn locate<T>(self, result: Result<T, Stop>) -> Result<T, Stop> {
-        result.map_err(|stop| Stop { offset: stop.offset.or(Some(self.value.start())), ..stop })
+    fn locate<T>(self, result: Result<T, FatalFault>) -> Result<T, FatalFault> {
+        result.map_err(|stop| FatalFault { offset: stop.offset.or(Some(self.value.start())), ..stop })
     }
 
     fn digits(self) -> Option<&'a str> {
@@ -126,9 +126,9 @@ impl<'a> Node<'a> {
     }
 
     /// The members that are fields of the struct, under the fields' own spelling and without the nulls.
-    fn fields(self, fields: &'static [&'static str]) -> Vec<(&'static str, Node<'a>)> {
+    fn fields(self, fields: &'static [&'static str]) -> Vec<(&'static str, ValueReader<'a>)> {
         let members = self.members();
-        let mut found: Vec<(&'static str, Node)> = Vec::with_capacity(members.len().min(fields.len()));
+        let mut found: Vec<(&'static str, ValueReader)> = Vec::with_capacity(members.len().min(fields.len()));
         let mut unknown = Vec::new();
         for member in members {
             let key = member.name.as_str();
@@ -163,7 +163,7 @@ impl<'a> Node<'a> {
     }
 }
 
-impl<'de> IntoDeserializer<'de, Stop> for Node<'_> {
+impl<'de> IntoDeserializer<'de, FatalFault> for ValueReader<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -173,16 +173,16 @@ impl<'de> IntoDeserializer<'de, Stop> for Node<'_> {
 
 macro_rules! integers {
     ($($method:ident $visit:ident $type:ty),*) => {$(
-        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FatalFault> {
             self.locate(visitor.$visit(self.integer(<$type>::MIN, <$type>::MAX)))
         }
     )*};
 }
 
-impl<'de> de::Deserializer<'de> for Node<'_> {
-    type Error = Stop;
+impl<'de> de::Deserializer<'de> for ValueReader<'_> {
+    type Error = FatalFault;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FatalFault> {
         self.locate(match self.value {
             Value::StringLit(text) => visitor.visit_str(&text.value),
             Value::BooleanLit(truth) => visitor.visit_bool(truth.value),
@@ -203,7 +203,7 @@ impl<'de> de::Deserializer<'de> for Node<'_> {
         deserialize_u32 visit_u32 u32, deserialize_u64 visit_u64 u64
     );
 
-    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FatalFault> {
         let number = self.digits().and_then(|digits| digits.parse::<f64>().ok()).filter(|number| number.is_finite());
         if number.is_none() {
             self.expected("a number");
@@ -211,14 +211,14 @@ impl<'de> de::Deserializer<'de> for Node<'_> {
         visitor.visit_f64(number.unwrap_or_default())
     }
 
-    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FatalFault> {
         if !matches!(self.value, Value::BooleanLit(_)) {
             self.expected("true or false");
         }
         visitor.visit_bool(matches!(self.value, Value::BooleanLit(truth) if truth.value))
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FatalFault> {
         if let Value::StringLit(text) = self.value {
             return self.locate(visitor.visit_str(&text.value));
         }
@@ -226,25 +226,27 @@ impl<'de> de::Deserializer<'de> for Node<'_> {
         self.locate(visitor.visit_str(""))
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FatalFault> {
         if matches!(self.value, Value::NullKeyword(_)) { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &'static str, visitor: V) -> Result<V::Value, FatalFault> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FatalFault> {
         let items: &[Value] = if let Value::Array(list) = self.value {
             &list.elements
         } else {
             self.expected("a list");
             &[]
         };
-        self.locate(SeqDeserializer::new(items.iter().map(|value| Node { value, ..self })).deserialize_any(visitor))
+        self.locate(
+            SeqDeserializer::new(items.iter().map(|value| ValueReader { value, ..self })).deserialize_any(visitor),
+        )
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FatalFault> {
         let members = self.members().iter().map(|member| (member.name.as_str(), self.child(member)));
         self.locate(visitor.visit_map(MapDeserializer::new(members)))
     }
@@ -254,7 +256,7 @@ impl<'de> de::Deserializer<'de> for Node<'_> {
         _: &'static str,
         fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Stop> {
+    ) -> Result<V::Value, FatalFault> {
         self.locate(visitor.visit_map(MapDeserializer::new(self.fields(fields).into_iter())))
     }
 
@@ -263,7 +265,7 @@ impl<'de> de::Deserializer<'de> for Node<'_> {
         _: &'static str,
         variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Stop> {
+    ) -> Result<V::Value, FatalFault> {
         let written = if let Value::StringLit(text) = self.value { &*text.value } else { "" };
         let variant = variants.iter().find(|variant| variant.eq_ignore_ascii_case(written));
         match variant {
@@ -274,7 +276,7 @@ impl<'de> de::Deserializer<'de> for Node<'_> {
         self.locate(visitor.visit_enum(name.into_deserializer()))
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, FatalFault> {
         visitor.visit_unit()
     }
 

@@ -55,6 +55,7 @@ impl<T> Parsed<Result<T>> {
 }
 
 /// Whether the text is meant as JSON rather than as a drawn board or XML.
+#[doc(hidden)]
 pub fn is_json(source: &Source) -> bool {
     let text = source.text().trim_start();
     text.starts_with(['{', '[', '/']) && !text.lines().next().is_some_and(is_title)
@@ -66,6 +67,7 @@ fn is_title(line: &str) -> bool {
 
 /// Whether the text has a member of this name, at any depth and in any letter case. It does not parse, so it can
 /// tell what a damaged file was meant to be.
+#[doc(hidden)]
 pub fn mentions_key(source: &Source, key: &str) -> bool {
     let text = source.text();
     text.match_indices('"').any(|(at, _)| {
@@ -145,6 +147,7 @@ pub fn write<T: Serialize + ?Sized>(value: &T) -> Result<String> {
 }
 
 /// A value on one line, for a program to read.
+#[doc(hidden)]
 pub fn compact<T: Serialize + ?Sized>(value: &T) -> Result<String> {
     serde_json::to_string(value).map_err(unwritable)
 }

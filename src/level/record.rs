@@ -83,7 +83,7 @@ impl Record {
     /// The record in a level's definition; `None` if another tool wrote the level, or it has no definition.
     pub fn of(files: &LevelFiles) -> Result<Option<Record>> {
         #[derive(Deserialize)]
-        struct Definition {
+        struct RecordHolder {
             levelsmith: Option<Record>,
         }
 
@@ -91,10 +91,10 @@ impl Record {
             return Ok(None);
         }
         let source = files.source(Part::Definition)?;
-        let record = match json::read_written::<Definition>(&source) {
-            Ok(Definition { levelsmith: Some(record) }) if record.format_version > 0 => Some(record),
+        let record = match json::read_written::<RecordHolder>(&source) {
+            Ok(RecordHolder { levelsmith: Some(record) }) if record.format_version > 0 => Some(record),
             // Only the lenient reader finds keys in another letter case.
-            _ if json::mentions_key(&source, "levelsmith") => json::read::<Definition>(&source)?.value.levelsmith,
+            _ if json::mentions_key(&source, "levelsmith") => json::read::<RecordHolder>(&source)?.value.levelsmith,
             _ => None,
         };
         let version = record.as_ref().map_or(0, |record| record.format_version);

@@ -6,7 +6,7 @@ use toml_edit::{DocumentMut, InlineTable, Item};
 
 use super::destination::Destination;
 use super::job::Job;
-use super::manifest::{Digests, Entry, Manifest};
+use super::manifest::{Digests, Manifest, ManifestEntry};
 use super::{Builder, Plan, Progress, Recipe};
 use crate::level::{LevelFiles, Part};
 use crate::store::Locked;
@@ -48,7 +48,7 @@ impl Builder {
         // In a sorted block, only the manifest knows which file came to this place.
         let job = &entry
             .filter(|entry| entry.pool.is_some() && entry.hand_made.is_some())
-            .map_or(planned.clone(), Entry::job);
+            .map_or(planned.clone(), ManifestEntry::job);
         let unbuilt = || refuse(format!("build this recipe into {} first", self.ship_dir.display()));
         let destination =
             Destination::open(locked.filter(|_| is_built).ok_or_else(unbuilt)?, &plan.head, self.overwrite)?;

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use super::pipeline::{self, Candidates};
-use super::sheet::{Row, Sheet};
+use super::sheet::{Sheet, SummaryRow};
 use super::{LevelResult, SUMMARY, Start, Status, gather};
 use crate::level::{Kind, Level, Naming, Options, Part, Request};
 use crate::store::{self, Locked};
@@ -202,9 +202,11 @@ fn update_summary(folder: &Path, rows: Sheet, ours: &BTreeSet<u32>) -> Result<()
     let earlier = text::Source::read_found(&folder.path().join(SUMMARY)).ok();
     let mut reader = csv::Reader::from_reader(earlier.as_ref().map_or("", text::Source::text).as_bytes());
     let columns = reader.headers().cloned().unwrap_or_default();
-    let number = |row: &Row| row.get("level").and_then(|number| number.parse::<u32>().ok());
-    let row = |record: csv::StringRecord| Row(columns.iter().zip(&record).map(|(k, v)| (k.into(), v.into())).collect());
-    let is_another = |row: &Row| number(row).is_some_and(|number| !ours.contains(&number));
+    let number = |row: &SummaryRow| row.get("level").and_then(|number| number.parse::<u32>().ok());
+    let row = |record: csv::StringRecord| {
+        SummaryRow(columns.iter().zip(&record).map(|(k, v)| (k.into(), v.into())).collect())
+    };
+    let is_another = |row: &SummaryRow| number(row).is_some_and(|number| !ours.contains(&number));
     let mut others = reader.records().flatten().map(row).filter(is_another).peekable();
     folder.write_with(SUMMARY, |file| {
         let mut all = Sheet::new(&["level", "status"]);

@@ -8,7 +8,7 @@ use super::batch::has_option;
 use super::hand_made;
 use super::job::{HandMade, Job, Packed};
 use super::pool::{MOST_POOLED, Pool};
-use super::recipe::{BLOCK_KEYS, Block, Files, MOST_FAULTS, Recipe, plain, unknown_key};
+use super::recipe::{BLOCK_KEYS, Block, MOST_FAULTS, Recipe, StartFiles, plain, unknown_key};
 use crate::level::{Kind, Options};
 use crate::search::Fitness;
 use crate::text::counted;
@@ -64,7 +64,7 @@ impl<'a> BlockPlanner<'a> {
         let kind = kind.ok_or_else(|| self.fault("kind", "a block with `sort` or `pool` needs a `kind`"))?;
         let sort = self.block.sort.as_ref().map(|sort| Fitness::parse_for("sort", sort, kind.figures())).transpose();
         let sort = sort.map_err(|error| self.fault("sort", error.to_string()))?;
-        let is_hand_made = matches!(self.block.file, Some(Files::Pattern(_) | Files::List(_)));
+        let is_hand_made = matches!(self.block.file, Some(StartFiles::Pattern(_) | StartFiles::List(_)));
         let size = self.block.pool.unwrap_or(count.into());
         let candidates = match self.block.pool {
             Some(_) if is_hand_made => {
@@ -141,7 +141,9 @@ impl<'a> BlockPlanner<'a> {
 
     fn kind(&self) -> Result<Option<&'a dyn Kind>> {
         let Some(name) = &self.block.kind else {
-            if matches!(self.block.file, Some(Files::Pattern(_) | Files::List(_))) && self.block.options.0.is_empty() {
+            if matches!(self.block.file, Some(StartFiles::Pattern(_) | StartFiles::List(_)))
+                && self.block.options.0.is_empty()
+            {
                 return Ok(None);
             }
             let is_near = |key: &&String| BLOCK_KEYS.iter().any(|known| strsim::damerau_levenshtein(key, known) <= 2);
@@ -178,12 +180,12 @@ impl<'a> BlockPlanner<'a> {
         match &self.block.file {
             _ if count == 0 => Err(self.fault("count", "`count` must be at least 1").into()),
             None => Ok((count, BTreeMap::new())),
-            Some(Files::ByPlace(files)) => match files.values().find(|file| !folder.join(file).is_file()) {
+            Some(StartFiles::ByPlace(files)) => match files.values().find(|file| !folder.join(file).is_file()) {
                 Some(file) => Err(self.fault("file", format!("there is no file `{file}`")).into()),
                 None => Ok((count, self.by_place("file", files, count)?)),
             },
-            Some(Files::Pattern(pattern)) => self.matches(std::slice::from_ref(pattern)),
-            Some(Files::List(patterns)) => self.matches(patterns),
+            Some(StartFiles::Pattern(pattern)) => self.matches(std::slice::from_ref(pattern)),
+            Some(StartFiles::List(patterns)) => self.matches(patterns),
         }
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::destination::{Destination, Edits};
 use super::job::{Job, Made, Repeats};
-use super::manifest::{Digests, Entry, Manifest};
+use super::manifest::{Digests, Manifest, ManifestEntry};
 use super::pipeline::{self, Candidates};
 use super::{LevelResult, PackReport, Plan};
 use crate::store::Locked;
@@ -81,7 +81,7 @@ impl Builder {
             let is_sound = |made: &Made| made.files.as_ref().is_none_or(|files| made.entry.describes(kinds, files));
             let made = match reusable {
                 Some(entry) => {
-                    Made { entry: Entry { options: job.options.clone(), ..entry.clone() }, files: Some(files) }
+                    Made { entry: ManifestEntry { options: job.options.clone(), ..entry.clone() }, files: Some(files) }
                 }
                 None => stock(job)
                     .filter(is_sound)

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::job::Job;
-use super::manifest::{Entry, Manifest};
+use super::manifest::{Manifest, ManifestEntry};
 use super::pool::EarlierChoices;
 use super::{Builder, Plan, Status};
 use crate::Result;
@@ -47,7 +47,7 @@ pub(super) type Versions = BTreeMap<u32, (String, String)>;
 
 /// The levels of a manifest as they were built.
 pub(super) fn built_versions(manifest: &Manifest) -> Versions {
-    let version = |entry: &Entry| {
+    let version = |entry: &ManifestEntry| {
         let identity = format!("{} {}", entry.result.kind, entry.fingerprint.as_ref()?);
         Some((entry.number(), (identity, format!("{:?}", entry.digests))))
     };
@@ -87,7 +87,7 @@ impl Builder {
         let manifest = Manifest::of_folder(&self.ship_dir)?;
         let built =
             || manifest.iter().flat_map(|old| &old.levels).filter(|entry| entry.result.status != Status::Failed);
-        let is_ours = |entry: &&Entry| plan.head.shard.is_none_or(|shard| shard.holds(entry.number()));
+        let is_ours = |entry: &&ManifestEntry| plan.head.shard.is_none_or(|shard| shard.holds(entry.number()));
         let old: Versions = built().filter(is_ours).map(|entry| planned_version(entry.job())).collect();
         let mut known = plan.pools.known(&earlier_choices(built().filter(|_| !self.overwrite)));
         let (mut new, mut undecided) = (Versions::new(), BTreeSet::new());
@@ -101,7 +101,7 @@ impl Builder {
     }
 }
 
-pub(super) fn earlier_choices<'a>(entries: impl Iterator<Item = &'a Entry>) -> EarlierChoices<'a> {
+pub(super) fn earlier_choices<'a>(entries: impl Iterator<Item = &'a ManifestEntry>) -> EarlierChoices<'a> {
     entries.filter_map(|entry| Some(((entry.pool.as_deref()?, entry.place), entry))).collect()
 }
 

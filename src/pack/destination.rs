@@ -6,7 +6,7 @@ use std::path::Path;
 use super::changes::{Versions, built_versions, earlier_choices};
 use super::job::{Job, Made};
 use super::journal::Journal;
-use super::manifest::{Digests, Entry, Manifest, is_shard_manifest};
+use super::manifest::{Digests, Manifest, ManifestEntry, is_shard_manifest};
 use super::pool::EarlierChoices;
 use super::{MANIFEST, Status};
 use crate::level::{LevelFiles, Naming, Part};
@@ -26,7 +26,7 @@ pub(super) enum Edits {
 
 /// An entry that an earlier run left.
 struct Earlier {
-    entry: Entry,
+    entry: ManifestEntry,
     reusable: bool,
 }
 
@@ -91,7 +91,7 @@ impl Destination {
         Ok(())
     }
 
-    fn remember(&mut self, entry: Entry, reusable: bool) {
+    fn remember(&mut self, entry: ManifestEntry, reusable: bool) {
         self.earlier.entry(entry.number()).or_insert_with(|| Vec::with_capacity(1)).push(Earlier { entry, reusable });
     }
 
@@ -115,7 +115,7 @@ impl Destination {
 
     /// The entry of the job's first try, if that is what is `present`. A retry depends on other levels, so it is
     /// never reused.
-    pub fn reusable(&self, job: &Job, present: &Digests) -> Option<&Entry> {
+    pub fn reusable(&self, job: &Job, present: &Digests) -> Option<&ManifestEntry> {
         let mut entries = self.earlier(job.level).filter(|earlier| earlier.reusable).map(|earlier| &earlier.entry);
         entries.find(|entry| {
             entry.retry == 0

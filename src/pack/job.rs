@@ -7,7 +7,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::manifest::{Digests, Entry};
+use super::manifest::{Digests, ManifestEntry};
 use super::pipeline::{self, Candidates};
 use super::{LevelResult, Status, printable};
 use crate::level::{Build, Checks, Fingerprint, Kind, Level, LevelFiles, Naming, Options, Outcome, Part};
@@ -105,7 +105,7 @@ pub(super) struct Job {
 /// A try at a job.
 #[derive(Clone)]
 pub(super) struct Made {
-    pub entry: Entry,
+    pub entry: ManifestEntry,
     pub files: Option<LevelFiles>,
 }
 
@@ -142,7 +142,7 @@ impl Job {
             files.naming = self.naming();
             files
         });
-        let entry = Entry {
+        let entry = ManifestEntry {
             result,
             block: self.block.clone(),
             place: self.place,
@@ -260,7 +260,7 @@ impl Repeats {
     }
 
     /// Remembers a level, unless it repeats one; then it returns that one's number.
-    fn admit(&mut self, entry: &Entry) -> Option<u32> {
+    fn admit(&mut self, entry: &ManifestEntry) -> Option<u32> {
         let fingerprint = entry.fingerprint.clone().filter(|_| entry.result.status != Status::Failed)?;
         let first = *self.seen.entry((entry.result.kind.clone(), fingerprint)).or_insert(entry.number());
         (first != entry.number()).then_some(first)

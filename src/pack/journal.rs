@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 
-use super::manifest::{Entry, Manifest};
+use super::manifest::{Manifest, ManifestEntry};
 use crate::level::GENERATOR;
 use crate::store::{self, Locked};
 use crate::{Error, Result};
@@ -40,7 +40,7 @@ impl Journal {
     }
 
     /// The entries in the journal of this name, if there is one.
-    pub fn read(folder: &Locked, name: &str) -> Result<Vec<Entry>> {
+    pub fn read(folder: &Locked, name: &str) -> Result<Vec<ManifestEntry>> {
         let path = folder.path().join(name);
         // Appending to a link would write outside the folder.
         if !path.symlink_metadata().is_ok_and(|found| found.is_file()) {
@@ -49,10 +49,13 @@ impl Journal {
         let file = File::open(&path).map_err(|cause| Error::io("read", &path, &cause))?;
         // A line that a kill cut short was written before any of its level's files, so nothing is lost with it.
         let lines = BufReader::new(file).split(b'\n').map_while(std::io::Result::ok);
-        Ok(lines.filter_map(|line| serde_json::from_slice::<(String, Entry)>(&line).ok()).map(|line| line.1).collect())
+        Ok(lines
+            .filter_map(|line| serde_json::from_slice::<(String, ManifestEntry)>(&line).ok())
+            .map(|line| line.1)
+            .collect())
     }
 
-    pub fn append(&self, folder: &Locked, entry: &Entry) -> Result<()> {
+    pub fn append(&self, folder: &Locked, entry: &ManifestEntry) -> Result<()> {
         let path = folder.path().join(&self.name);
         let append = || {
             let line = format!("\n{}", serde_json::to_string(&(GENERATOR, entry))?);

@@ -49,14 +49,15 @@ pub struct Manifest {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) shard: Option<Shard>,
     /// The levels, in order.
-    pub(super) levels: Vec<Entry>,
+    pub(super) levels: Vec<ManifestEntry>,
 }
 
 /// One level: what was asked, and what came of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", from = "FlatEntry")]
 #[schemars(!from)]
-pub(super) struct Entry {
+#[schemars(rename = "Entry")]
+pub(super) struct ManifestEntry {
     #[serde(flatten)]
     pub result: LevelResult,
     /// The name of its block in the recipe.
@@ -121,13 +122,26 @@ struct FlatEntry {
     digests: Digests,
 }
 
-impl From<FlatEntry> for Entry {
-    fn from(flat: FlatEntry) -> Entry {
+impl From<FlatEntry> for ManifestEntry {
+    fn from(flat: FlatEntry) -> ManifestEntry {
         let FlatEntry { level, status, kind, seed, file, cause, closeness, figures, candidates, warnings, .. } = flat;
         let FlatEntry { block, place, first_seed, retry, options, hand_made, fingerprint, digests, .. } = flat;
         let FlatEntry { title, sort, pool, .. } = flat;
         let result = LevelResult { level, status, kind, seed, file, cause, closeness, figures, candidates, warnings };
-        Entry { result, block, place, first_seed, retry, options, hand_made, title, sort, pool, fingerprint, digests }
+        ManifestEntry {
+            result,
+            block,
+            place,
+            first_seed,
+            retry,
+            options,
+            hand_made,
+            title,
+            sort,
+            pool,
+            fingerprint,
+            digests,
+        }
     }
 }
 
@@ -153,7 +167,7 @@ impl Digests {
     }
 }
 
-impl Entry {
+impl ManifestEntry {
     pub fn number(&self) -> u32 {
         self.result.level.unwrap_or(0)
     }
@@ -220,7 +234,7 @@ impl Manifest {
             return Err(Error::input(format!("there is no shard {shard}")));
         }
         let expected = (1..=self.level_count).filter(|&number| self.shard.is_none_or(|shard| shard.holds(number)));
-        if self.level_count == 0 || !expected.eq(self.levels.iter().map(Entry::number)) {
+        if self.level_count == 0 || !expected.eq(self.levels.iter().map(ManifestEntry::number)) {
             let cause = format!("it does not list its share of {} levels once each and in order", self.level_count);
             return Err(Error::input(cause));
         }
@@ -233,7 +247,7 @@ impl Manifest {
     }
 
     /// A level of a whole pack.
-    pub(super) fn entry(&self, number: u32) -> Option<&Entry> {
+    pub(super) fn entry(&self, number: u32) -> Option<&ManifestEntry> {
         self.levels.get((number as usize).checked_sub(1)?).filter(|entry| entry.number() == number)
     }
 
@@ -246,7 +260,7 @@ impl Manifest {
 
     /// The plan that it was built from.
     pub(super) fn to_plan(&self) -> Plan {
-        Plan { head: self.head(), jobs: self.levels.iter().map(Entry::job).collect(), pools: Pools::default() }
+        Plan { head: self.head(), jobs: self.levels.iter().map(ManifestEntry::job).collect(), pools: Pools::default() }
     }
 
     pub(super) fn file_name(&self) -> String {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::job::{Job, Made};
-use super::manifest::{Digests, Entry, Manifest, is_shard_manifest};
+use super::manifest::{Digests, Manifest, ManifestEntry, is_shard_manifest};
 use super::{Builder, PackReport, Plan, Progress, Status, find, plan};
 use crate::level::{GENERATOR, LevelFiles, Naming, Part};
 use crate::{Error, ErrorKind, Fault, Kinds, Result};
@@ -24,9 +24,9 @@ impl FoundShard {
     }
 
     /// A level as the shard built it, or else the name of a file that is not.
-    fn level(&self, entry: &Entry) -> std::result::Result<Made, String> {
+    fn level(&self, entry: &ManifestEntry) -> std::result::Result<Made, String> {
         if entry.result.status == Status::Failed {
-            return Ok(Made { entry: Entry { digests: Digests::default(), ..entry.clone() }, files: None });
+            return Ok(Made { entry: ManifestEntry { digests: Digests::default(), ..entry.clone() }, files: None });
         }
         let stored = LevelFiles::read(&self.folder, Naming::numbered(entry.number()));
         let digests = Digests::of(&stored);
@@ -129,7 +129,7 @@ fn join(shards: &[FoundShard]) -> Result<Plan> {
         let more = if missing.len() > listed.len() { ", ..." } else { "" };
         return Err(Error::input(format!("missing shards: {}{more}", listed.join(", "))));
     }
-    let mut jobs: Vec<Job> = shards.iter().flat_map(|shard| &shard.manifest.levels).map(Entry::job).collect();
+    let mut jobs: Vec<Job> = shards.iter().flat_map(|shard| &shard.manifest.levels).map(ManifestEntry::job).collect();
     jobs.sort_by_key(|job| job.level);
     if plan::digest(&jobs) != first.manifest.plan {
         return Err(Error::input("mismatched shards: a manifest has been edited since its shard was built"));

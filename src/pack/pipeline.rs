@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::sheet::{Row, Sheet};
+use super::sheet::{Sheet, SummaryRow};
 use crate::level::{Build, Kind, Request};
 use crate::search::{Tried, in_order};
 use crate::text::Source;
@@ -54,8 +54,8 @@ pub(super) fn build(
     Ok(build.verified(kind, request))
 }
 
-fn row(request: &Request, tried: &Tried) -> Row {
-    Row::default()
+fn row(request: &Request, tried: &Tried) -> SummaryRow {
+    SummaryRow::default()
         .with_some("level", request.number)
         .with("seed", request.seed)
         .with("candidate", tried.index)

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use super::choose::{self, Ranked};
 use super::job::{Job, Made};
-use super::manifest::{Digests, Entry};
+use super::manifest::{Digests, ManifestEntry};
 use super::{Plan, Progress, Status, plan};
 use crate::level::Fingerprint;
 use crate::search::{Fitness, in_order};
@@ -41,7 +41,7 @@ pub(super) struct Pools {
 }
 
 /// The entries that a folder has for a pool's digest and a place.
-pub(super) type EarlierChoices<'a> = BTreeMap<(&'a str, u32), &'a Entry>;
+pub(super) type EarlierChoices<'a> = BTreeMap<(&'a str, u32), &'a ManifestEntry>;
 
 impl Pools {
     pub fn new(pools: Vec<Pool>, jobs: &[Job]) -> Pools {
@@ -150,7 +150,8 @@ impl Pool {
             let job = self.placed(entry.job(), place, &digest);
             let renumbered = files.as_ref().and_then(|files| kind.renumber(files, job.level));
             if renumbered.is_some() || files.is_none() {
-                let mut made = Made { entry: Entry { place, pool: job.pool.clone(), ..entry }, files: renumbered };
+                let mut made =
+                    Made { entry: ManifestEntry { place, pool: job.pool.clone(), ..entry }, files: renumbered };
                 made.entry.result.level = Some(job.level);
                 made.files.iter_mut().for_each(|files| files.naming = job.naming());
                 made.entry.digests = made.files.as_ref().map(Digests::of).unwrap_or_default();

@@ -60,7 +60,7 @@ pub(super) struct Block {
     /// How many levels to make, of which `count` are kept: unlike one another, and evenly spread in `sort`.
     pub pool: Option<u64>,
     /// Hand-made starts.
-    pub file: Option<Files>,
+    pub file: Option<StartFiles>,
     /// Alternative seeds, from 1, by place in the block.
     #[serde(default)]
     pub reroll: BTreeMap<String, u32>,
@@ -73,7 +73,8 @@ pub(super) struct Block {
     untagged,
     expecting = "expected a path, a glob, a list of them, or paths by place such as { 7 = \"seventh.json\" }"
 )]
-pub(super) enum Files {
+#[schemars(rename = "Files")]
+pub(super) enum StartFiles {
     /// A path or a glob, from the recipe's folder: the block's levels are these files.
     Pattern(String),
     /// Several of those, in this order.

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::printable;
-use super::sheet::Row;
+use super::sheet::SummaryRow;
 use crate::level::{Build, Level, Naming, Outcome};
 use crate::search::{Figures, Tally};
 
@@ -87,8 +87,8 @@ impl LevelResult {
     }
 
     /// Its row in a `summary.csv`. Scripts know two statuses there, so a near-win is failed, with a closeness.
-    pub(super) fn row(&self) -> Row {
-        Row::default()
+    pub(super) fn row(&self) -> SummaryRow {
+        SummaryRow::default()
             .with_some("level", self.level)
             .with("status", if self.status == Status::Passed { "passed" } else { "failed" })
             .with("kind", &self.kind)

@@ -11,10 +11,10 @@ const IN_MEMORY_BYTES: usize = 256 << 10;
 
 /// A row: values by column name.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
-pub(super) struct Row(pub Vec<(String, String)>);
+pub(super) struct SummaryRow(pub Vec<(String, String)>);
 
-impl Row {
-    pub fn with(mut self, column: &str, value: impl ToString) -> Row {
+impl SummaryRow {
+    pub fn with(mut self, column: &str, value: impl ToString) -> SummaryRow {
         let mut text = value.to_string();
         // A spreadsheet would run such a text as a formula.
         if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err() {
@@ -24,12 +24,12 @@ impl Row {
         self
     }
 
-    pub fn with_some(self, column: &str, value: Option<impl ToString>) -> Row {
+    pub fn with_some(self, column: &str, value: Option<impl ToString>) -> SummaryRow {
         self.with(column, value.map(|value| value.to_string()).unwrap_or_default())
     }
 
     /// A column for each figure. One that is named like an earlier column gets a prefix.
-    pub fn with_figures(self, figures: &Figures) -> Row {
+    pub fn with_figures(self, figures: &Figures) -> SummaryRow {
         figures.iter().fold(self, |row, (name, value)| match row.get(name) {
             Some(_) => row.with(&format!("figure_{name}"), value),
             None => row.with(name, value),
@@ -54,7 +54,7 @@ impl Sheet {
         Sheet { columns, rows: SpooledTempFile::new(IN_MEMORY_BYTES), failure: None }
     }
 
-    pub fn push(&mut self, row: &Row) {
+    pub fn push(&mut self, row: &SummaryRow) {
         for (name, _) in &row.0 {
             if !self.columns.contains(name) {
                 self.columns.push(name.clone());
@@ -76,7 +76,7 @@ impl Sheet {
         }
     }
 
-    pub fn for_each(mut self, mut visit: impl FnMut(Row) -> io::Result<()>) -> io::Result<()> {
+    pub fn for_each(mut self, mut visit: impl FnMut(SummaryRow) -> io::Result<()>) -> io::Result<()> {
         self.failure.map_or(Ok(()), Err)?;
         self.rows.rewind()?;
         BufReader::new(self.rows).lines().try_for_each(|line| visit(serde_json::from_str(&line?)?))

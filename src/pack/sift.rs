@@ -75,7 +75,7 @@ fn used_by_maps(files: &[PathBuf]) -> BTreeSet<PathBuf> {
 /// Of files with one name, those that show what another does. A picture only shows its namesake.
 fn repeats(kinds: &Kinds, mut forms: Vec<&PathBuf>) -> Vec<PathBuf> {
     forms.sort_by_key(|path| FORMS.iter().position(|end| has_extension(path, end)).unwrap_or(FORMS.len()));
-    let (mut taken, mut repeats): (Vec<(&PathBuf, Layout)>, _) = (Vec::new(), Vec::new());
+    let (mut taken, mut repeats): (Vec<(&PathBuf, LevelContent)>, _) = (Vec::new(), Vec::new());
     for path in forms {
         if ends_in(path, &PICTURES) && taken.iter().any(|(first, _)| !ends_in(first, &PICTURES)) {
             repeats.push(path.clone());
@@ -99,9 +99,9 @@ fn repeats(kinds: &Kinds, mut forms: Vec<&PathBuf>) -> Vec<PathBuf> {
 }
 
 /// What every form of a level holds: its kind, its ground, and each object's place, class and properties.
-type Layout = (&'static str, Grid<u8>, BTreeSet<(Tile, String, BTreeMap<String, String>)>);
+type LevelContent = (&'static str, Grid<u8>, BTreeSet<(Tile, String, BTreeMap<String, String>)>);
 
-fn layout(kinds: &Kinds, path: &Path) -> Option<Layout> {
+fn layout(kinds: &Kinds, path: &Path) -> Option<LevelContent> {
     let (kind, source) = check_plain_file(path).and_then(|()| kinds.open_quietly(path)).ok()?;
     let scene = kind.draw(&source).ok()?;
     Some((kind.name(), scene.ground, scene.objects.into_iter().map(|it| (it.tile, it.class, it.properties)).collect()))

@@ -57,7 +57,7 @@ fn changed(before: &Picture, after: &Picture) -> Option<(Tile, Tile)> {
 }
 
 fn frame(picture: &Picture, from: Tile, to: Tile) -> Frame<'static> {
-    let mut palette = Palette::default();
+    let mut palette = GifPalette::default();
     let mut indices = Vec::new();
     for row in picture.0.rows().take(to.y as usize + 1).skip(from.y as usize) {
         for run in row[from.x as usize..=to.x as usize].chunk_by(|a, b| a == b) {
@@ -77,12 +77,12 @@ fn frame(picture: &Picture, from: Tile, to: Tile) -> Frame<'static> {
 }
 
 #[derive(Default)]
-struct Palette {
+struct GifPalette {
     colours: Vec<Colour>,
     indices: FxHashMap<Colour, u8>,
 }
 
-impl Palette {
+impl GifPalette {
     /// A frame holds 256 colours. Only a scene with dozens of hues has more, and the rest take their nearest.
     fn index(&mut self, colour: Colour) -> u8 {
         *self.indices.entry(colour).or_insert_with(|| {

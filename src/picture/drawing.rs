@@ -12,14 +12,14 @@ pub(crate) struct Drawing {
     terrains: Vec<Terrain>,
     /// The ground in reading order, as a terrain and then the length of its run, in turn.
     runs: Vec<usize>,
-    things: Vec<Thing>,
+    things: Vec<DrawnObject>,
     routes: Vec<Vec<[i32; 2]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     artwork: Option<Artwork>,
 }
 
 #[derive(Serialize)]
-struct Thing {
+struct DrawnObject {
     x: i32,
     y: i32,
     label: String,
@@ -32,7 +32,7 @@ impl From<Scene> for Drawing {
         let runs = ground.values().chunk_by(|a, b| a == b).flat_map(|run| [run[0].into(), run.len()]).collect();
         let things = objects.into_iter().filter(|_| artwork.is_none()).map(|object| {
             let Tile { x, y } = object.tile;
-            Thing { x, y, label: object.label, colour: object.colour, shape: object.shape }
+            DrawnObject { x, y, label: object.label, colour: object.colour, shape: object.shape }
         });
         let routes = routes.iter().map(|route| route.iter().map(|tile| [tile.x, tile.y]).collect()).collect();
         Drawing {

@@ -154,6 +154,7 @@ fn encode<const CHANNELS: usize>(pixels: &Grid<[u8; CHANNELS]>, encoder: impl Im
 }
 
 /// The scale at which a scene fills about 800 pixels, with tiles no larger than they need be.
+#[doc(hidden)]
 pub fn fitting_scale(scene: &Scene) -> u32 {
     let longest = scene.ground.width().max(scene.ground.height()).max(1) as u32;
     let labelled = !scene.tags.is_empty() || scene.objects.iter().any(|object| object.label.chars().count() > 1);

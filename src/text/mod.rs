@@ -116,6 +116,7 @@ fn place_after(before: &[u8]) -> (usize, usize) {
 }
 
 /// Reads a file's bytes, refusing one past [`limits::FILE_BYTES`] without holding more than that.
+#[doc(hidden)]
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let failed = |cause: std::io::Error| Error::io("read", path, &cause);
     let within_limit = |size: u64| {
@@ -145,6 +146,7 @@ pub(crate) fn check_plain_file(path: &Path) -> Result<()> {
 }
 
 /// Whether the path ends in this extension, in any letter case.
+#[doc(hidden)]
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

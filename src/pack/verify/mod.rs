@@ -18,7 +18,7 @@ pub(crate) use update::replace;
 
 use super::find::{self, Folder};
 use super::journal::Journal;
-use super::manifest::{Entry, Manifest};
+use super::manifest::{Manifest, ManifestEntry};
 use super::{Location, MANIFEST, Status, approval};
 use crate::level::{Checks, Code, Finding, Fingerprint, LevelFiles, Naming, Part, Record};
 use crate::search::Figures;
@@ -150,11 +150,17 @@ impl Verify {
         Ok(VerifyReport { ok: false, levels: levels.into_iter().map(|level| level.report).collect(), folders })
     }
 
-    fn check(&self, kinds: &Kinds, location: &Location, listed: Option<&Entry>) -> Checked {
+    fn check(&self, kinds: &Kinds, location: &Location, listed: Option<&ManifestEntry>) -> Checked {
         self.check_files(kinds, location, &location.read(), listed)
     }
 
-    fn check_files(&self, kinds: &Kinds, location: &Location, files: &LevelFiles, listed: Option<&Entry>) -> Checked {
+    fn check_files(
+        &self,
+        kinds: &Kinds,
+        location: &Location,
+        files: &LevelFiles,
+        listed: Option<&ManifestEntry>,
+    ) -> Checked {
         let mut report = LevelReport::new(location.name(), &location.folder);
         let (mut findings, mut fingerprint) = (Vec::new(), None);
         let record = Record::of(files);
@@ -196,7 +202,7 @@ impl Verify {
 }
 
 /// What the manifest has against a level that is otherwise sound.
-fn against_manifest(entry: &Entry, figures: &Figures) -> Option<Finding> {
+fn against_manifest(entry: &ManifestEntry, figures: &Figures) -> Option<Finding> {
     if entry.result.status == Status::Failed {
         let cause = entry.result.cause.as_deref().unwrap_or("no cause is recorded");
         let message = format!("these files are from an earlier build; in the last one the level failed: {cause}");
@@ -210,7 +216,7 @@ fn against_manifest(entry: &Entry, figures: &Figures) -> Option<Finding> {
 /// The levels that the manifest lists and the folder does not have.
 fn gone(folder: &Path, manifest: &Manifest, present: &[Naming]) -> Vec<Checked> {
     let present: BTreeSet<&Naming> = present.iter().collect();
-    let missing = |entry: &Entry| {
+    let missing = |entry: &ManifestEntry| {
         let mut level =
             Checked::absent(folder, Some(Naming::numbered(entry.number())).filter(|n| !present.contains(n))?);
         let message = match &entry.result.cause {

@@ -2,7 +2,7 @@
 
 use super::update::entry_of;
 use crate::level::Naming;
-use crate::pack::manifest::{Entry, Manifest};
+use crate::pack::manifest::{Manifest, ManifestEntry};
 use crate::store::Locked;
 use crate::{Result, text};
 
@@ -10,7 +10,7 @@ pub(crate) struct Backup {
     /// By name; `None` for a file that was not there.
     files: Vec<(String, Option<Vec<u8>>)>,
     /// The level's own entry, and not the manifest, in which other levels may be saved meanwhile.
-    entry: Option<Entry>,
+    entry: Option<ManifestEntry>,
 }
 
 impl Backup {

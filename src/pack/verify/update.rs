@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::level::{Checks, Level, LevelFiles, Naming, Part, Record};
 use crate::pack::journal::Journal;
-use crate::pack::manifest::{Digests, Entry, Manifest};
+use crate::pack::manifest::{Digests, Manifest, ManifestEntry};
 use crate::pack::{Approval, Location, Status, batch};
 use crate::search::in_order;
 use crate::store::{Locked, same_but_line_ends};
@@ -107,13 +107,13 @@ fn name_on_disk(folder: &Path, name: String) -> String {
 }
 
 /// A level's entry in the manifest, unless it failed to build.
-pub(super) fn entry_of<'a>(manifest: Option<&'a mut Manifest>, naming: &Naming) -> Option<&'a mut Entry> {
+pub(super) fn entry_of<'a>(manifest: Option<&'a mut Manifest>, naming: &Naming) -> Option<&'a mut ManifestEntry> {
     let entry = manifest?.levels.get_mut((naming.number()? as usize).checked_sub(1)?)?;
     (entry.result.status != Status::Failed).then_some(entry)
 }
 
 /// Makes an entry describe an edited level. Its digests stay, as they are what tells `pack` of the edit.
-pub(super) fn record_edit(entry: &mut Entry, stored: &LevelFiles, edited: &LevelFiles) {
+pub(super) fn record_edit(entry: &mut ManifestEntry, stored: &LevelFiles, edited: &LevelFiles) {
     record_in(entry, edited);
     let [old, new] = [stored, edited].map(|files| Record::of(files).ok().flatten().unwrap_or_default());
     if new.seed != old.seed {
@@ -125,7 +125,7 @@ pub(super) fn record_edit(entry: &mut Entry, stored: &LevelFiles, edited: &Level
 }
 
 /// Puts a level's fresh figures into its entry.
-fn record_in(entry: &mut Entry, fresh: &LevelFiles) {
+fn record_in(entry: &mut ManifestEntry, fresh: &LevelFiles) {
     let Ok(Some(record)) = Record::of(fresh) else { return };
     entry.result.figures = record.figures;
     entry.result.closeness = record.near_win;
