@@ -36,6 +36,7 @@ pub mod level;
 pub mod limits;
 pub mod pack;
 pub mod picture;
+mod puzzlescript;
 pub mod review;
 pub mod scene;
 pub mod search;

@@ -3,7 +3,7 @@
 
 mod common;
 
-const KINDS: &[&str] = &["cellular", "ice", "dungeon"];
+const KINDS: &[&str] = &["cellular", "ice", "dungeon", "puzzlescript"];
 
 /// The commands that are Cellular's alone.
 const CELLULAR_COMMANDS: &[&str] =

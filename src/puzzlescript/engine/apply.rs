@@ -1,0 +1,140 @@
+//! Runs the rules: loops over groups, groups over rules, and a rule over its matches.
+
+use super::machine::{MOST_ROUNDS, Machine, RunawayKind};
+use super::program::{CompiledGroup, CompiledRule, Method, Program};
+use crate::puzzlescript::language::rule::Commands;
+
+/// What came of trying a rule.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tried {
+    Nothing,
+    Changed,
+    /// It changed the board, and cannot do so again until another rule has.
+    Finished,
+}
+
+impl Machine {
+    /// Runs the groups before or after movement, but for the rigid ones that are `banned`.
+    #[inline(always)]
+    pub(super) fn run_groups<const N: usize>(&mut self, program: &Program, groups: &[CompiledGroup], banned: u32) {
+        // As in PuzzleScript, the loops share one count, and a change before a loop is one reason to repeat it.
+        let (mut next, mut rounds, mut has_changed) = (0, 0, false);
+        while let Some(group) = groups.get(next) {
+            if self.present.covers(group.needs) && group.rigid_bit & banned == 0 {
+                has_changed |= self.run_group::<N>(program, group);
+            }
+            next += 1;
+            if let (Some((first, line)), true) = (group.loops_to, has_changed) {
+                self.work += (next - first) as u64;
+                (next, rounds, has_changed) = (first, rounds + 1, false);
+                if self.is_overworked(line) {
+                    return;
+                }
+                if rounds > MOST_ROUNDS {
+                    return self.report(line, RunawayKind::Loop);
+                }
+            }
+        }
+    }
+
+    /// Tries the rules in turn, round and round, until each has been tried since the last change.
+    #[inline(always)]
+    fn run_group<const N: usize>(&mut self, program: &Program, group: &CompiledGroup) -> bool {
+        let count = group.rules.len();
+        let (mut end, mut has_changed) = (count, false);
+        for _ in 0..MOST_ROUNDS {
+            // This round goes on to `end`, and the next must come round to `next_end`.
+            let (mut index, mut next_end) = (0, 0);
+            while let Some(skipped) = group.rule_needs[index..end].iter().position(|&needs| self.present.covers(needs))
+            {
+                let rule = &group.rules[index + skipped];
+                index += skipped + 1;
+                let tried = self.try_rule::<N>(program, rule);
+                if tried != Tried::Nothing {
+                    if self.is_overworked(rule.line) {
+                        return true;
+                    }
+                    (end, next_end, has_changed) = (count, index - usize::from(tried == Tried::Finished), true);
+                }
+            }
+            self.work += count as u64;
+            if next_end == 0 {
+                return has_changed;
+            }
+            end = next_end;
+        }
+        self.report(group.rules[end - 1].line, RunawayKind::Group);
+        true
+    }
+
+    #[inline(always)]
+    fn try_rule<const N: usize>(&mut self, program: &Program, rule: &CompiledRule) -> Tried {
+        let words = program.layout.padded_words_in::<N>();
+        for (index, run) in rule.runs.iter().enumerate() {
+            self.work += words as u64;
+            if !run.filter.find::<N>(&self.boards, &mut self.found[index * words..][..words]) {
+                return Tried::Nothing;
+            }
+        }
+        let tried = match rule.method {
+            Method::Detect => Tried::Nothing,
+            Method::Parallel if !self.has_clash(rule, words) => self.apply_at_once(rule, words),
+            _ if !self.list_matches(program, rule) => return Tried::Nothing,
+            _ if rule.writes && self.apply_in_order(rule) => Tried::Changed,
+            _ => Tried::Nothing,
+        };
+        if tried != Tried::Nothing {
+            self.present.add(rule.makes);
+            self.is_touched = true;
+        } else if rule.commands == Commands::NONE {
+            return tried;
+        }
+        self.fired_at[rule.number] = self.clock;
+        self.has_fired_forbidden |= self.forbidden_line == Some(rule.line);
+        if rule.commands != Commands::NONE {
+            self.queue_commands(rule);
+        }
+        tried
+    }
+
+    #[inline(always)]
+    fn has_clash(&self, rule: &CompiledRule, words: usize) -> bool {
+        rule.runs.iter().enumerate().any(|(index, run)| {
+            let found = &self.found[index * words..];
+            run.clashes.iter().any(|shift| (0..words).any(|word| found[word] & shift.read::<1>(found, word)[0] != 0))
+        })
+    }
+
+    #[inline(always)]
+    fn apply_at_once(&mut self, rule: &CompiledRule, words: usize) -> Tried {
+        let mut has_changed = false;
+        for (run, found) in rule.runs.iter().zip(self.found.chunks_exact(words)) {
+            for (word, &tiles) in found.iter().enumerate().filter(|(_, tiles)| **tiles != 0) {
+                has_changed |= run.writes.apply(&mut self.boards, word, tiles);
+            }
+        }
+        match has_changed {
+            true if rule.feeds_itself => Tried::Changed,
+            true => Tried::Finished,
+            false => Tried::Nothing,
+        }
+    }
+
+    /// `cancel` overrides all other commands, and `restart` all but that.
+    fn queue_commands(&mut self, rule: &CompiledRule) {
+        let is_cancel = rule.commands.has(Commands::CANCEL);
+        if self.commands.has(Commands::CANCEL) || (self.commands.has(Commands::RESTART) && !is_cancel) {
+            return;
+        }
+        if is_cancel || rule.commands.has(Commands::RESTART) {
+            self.commands = Commands::NONE;
+        }
+        if rule.commands.has(Commands::MESSAGE) && !self.commands.has(Commands::MESSAGE) {
+            self.queued_message = rule.number;
+        }
+        if rule.commands.has(Commands::AGAIN) && !self.commands.has(Commands::AGAIN) {
+            self.again_line = rule.line;
+        }
+        self.commands = self.commands.with(rule.commands);
+    }
+}

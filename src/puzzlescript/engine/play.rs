@@ -1,0 +1,103 @@
+//! A level as a person plays it, with undoing and restarting.
+
+use super::turn::Occasion;
+use super::{Engine, Runaway, State, Turn};
+use crate::puzzlescript::language::{Board, Game, Input};
+
+/// What a player can press.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Input(Input),
+    Undo,
+    Restart,
+}
+
+impl Key {
+    pub fn from_letter(letter: char) -> Option<Key> {
+        match letter {
+            'z' => Some(Key::Undo),
+            's' => Some(Key::Restart),
+            _ => Input::from_letter(letter).map(Key::Input),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Play {
+    engine: Engine,
+    last: Turn,
+}
+
+impl Play {
+    pub fn new(game: &Game, board: &Board) -> Play {
+        let mut engine = Engine::new(game);
+        engine.machine.history = Some(Vec::new());
+        let last = engine.load(board);
+        Play { engine, last }
+    }
+
+    /// Does nothing once the level is won or a turn has not ended.
+    pub fn press(&mut self, key: Key) -> Turn {
+        if matches!(self.last, Turn::Won | Turn::Endless(_)) {
+            return self.last;
+        }
+        let Engine { game, program, machine, .. } = &mut self.engine;
+        let (prelude, changing) = (&game.prelude, program.layout.changing.clone());
+        let before = machine.boards[changing.clone()].to_vec();
+        let mut turn = Turn::Changed;
+        machine.begin_input();
+        match key {
+            Key::Input(input) => turn = machine.play(program, prelude, Occasion::Input(input)),
+            Key::Undo if !prelude.noundo => {
+                let history = machine.history.get_or_insert_default();
+                if let Some(earlier) = std::iter::from_fn(|| history.pop()).find(|earlier| *earlier != before) {
+                    machine.boards[changing.clone()].copy_from_slice(&earlier);
+                    machine.look_round(&program.layout);
+                }
+            }
+            Key::Restart if !prelude.norestart => {
+                machine.history.get_or_insert_default().push(before.clone());
+                machine.go_to_checkpoint(program);
+                if prelude.run_rules_on_level_start {
+                    turn = machine.play(program, prelude, Occasion::Reopening);
+                }
+            }
+            Key::Undo | Key::Restart => {}
+        }
+        self.last = match turn {
+            Turn::Changed | Turn::Unchanged if machine.boards[changing.clone()] == before[..] => Turn::Unchanged,
+            Turn::Unchanged => Turn::Changed,
+            other => other,
+        };
+        self.last
+    }
+
+    pub fn won(&self) -> bool {
+        self.last == Turn::Won
+    }
+
+    /// The turn that never ended, be it the one that opens the level.
+    pub fn endless(&self) -> Option<Runaway> {
+        if let Turn::Endless(runaway) = self.last { Some(runaway) } else { None }
+    }
+
+    pub fn board(&self) -> Board {
+        self.engine.board(&self.state())
+    }
+
+    /// It holds for any engine that has loaded the same board.
+    pub fn state(&self) -> State {
+        let mut state = State::new();
+        self.engine.pack(&mut state);
+        state
+    }
+
+    /// What a rule said in the last press.
+    pub fn message(&self) -> Option<&str> {
+        self.engine.program.rules().nth(self.engine.machine.message?)?.message.as_deref()
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+}

@@ -1,0 +1,240 @@
+//! A game that is known to be legal, and the reading of its text into one.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::board::Board;
+use super::legend::{self, Names, Sort};
+use super::limits::GAME_BYTES;
+use super::lines::{CodeLine, Section, Sections, fold, folded, read_each};
+use super::objects::{self, Sprite};
+use super::prelude::{self, Prelude};
+use super::rule::Rules;
+use super::{groups, levels};
+use crate::text::Source;
+use crate::{Fault, Result, limits};
+
+/// An index into [`Game::objects`].
+pub type ObjectId = usize;
+
+/// One PuzzleScript game.
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub prelude: Prelude,
+    /// From the bottom layer up, which is the order of drawing.
+    pub objects: Vec<Object>,
+    pub layers: usize,
+    /// What `background` names. The first is the default.
+    pub background: Vec<ObjectId>,
+    pub player: Selector,
+    pub win_conditions: Vec<WinCondition>,
+    /// The names that a level may use, in the order of the file.
+    pub glyphs: Vec<Glyph>,
+    /// Messages are not levels.
+    pub levels: Vec<GameLevel>,
+    /// The lines that hold a rule, rising.
+    pub rule_lines: Vec<usize>,
+    /// A new line of the legend may go after this one.
+    pub legend_end: usize,
+    /// The first line after the heading of the levels, which run to the end of the file.
+    pub levels_start: usize,
+    /// Mistakes with which PuzzleScript still plays the game, such as a rule that it drops.
+    pub warnings: Vec<Fault>,
+    pub(in crate::puzzlescript) rules: Arc<Rules>,
+    pub(super) names: Arc<Names>,
+    /// Indices into `glyphs`, by symbol in lower case.
+    glyph_numbers: BTreeMap<char, usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// In lower case.
+    pub name: String,
+    pub layer: usize,
+    pub line: usize,
+    pub sprite: Sprite,
+}
+
+/// The tiles that a name stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selector {
+    pub objects: Vec<ObjectId>,
+    /// Whether a tile needs all the objects, or any one.
+    pub all: bool,
+}
+
+impl Selector {
+    pub fn matches(&self, board: &Board, x: usize, y: usize) -> bool {
+        let is_there = |&object: &ObjectId| board.has(x, y, object);
+        if self.all { self.objects.iter().all(is_there) } else { self.objects.iter().any(is_there) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantifier {
+    No,
+    Some,
+    All,
+}
+
+#[derive(Clone, Debug)]
+pub struct WinCondition {
+    pub quantifier: Quantifier,
+    pub subject: Selector,
+    pub on: Option<Selector>,
+    pub line: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Glyph {
+    /// As the legend spells it.
+    pub symbol: char,
+    /// Sorted. They are as written, so mostly without a background.
+    pub objects: Vec<ObjectId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct GameLevel {
+    pub board: Board,
+    pub lines: RangeInclusive<usize>,
+}
+
+/// What the player does in a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Input {
+    Up,
+    Down,
+    Left,
+    Right,
+    Action,
+    /// A turn with no input.
+    Tick,
+}
+
+impl Input {
+    const ALL: [Input; 6] = [Input::Up, Input::Down, Input::Left, Input::Right, Input::Action, Input::Tick];
+
+    pub fn letter(self) -> char {
+        ['u', 'd', 'l', 'r', 'x', 't'][self as usize]
+    }
+
+    pub fn from_letter(letter: char) -> Option<Input> {
+        Input::ALL.into_iter().find(|input| input.letter() == letter)
+    }
+}
+
+impl Game {
+    /// Reads a game. One that uses randomness or real time is refused.
+    pub fn compile(source: &Source) -> Result<Game> {
+        limits::check("the game's size in bytes", source.text().len() as u64, GAME_BYTES as u64)
+            .map_err(|error| error.in_file(source.name()))?;
+        let sections = Sections::read(source)?;
+        let (prelude, palette) = prelude::read(sections.of(Section::Prelude))?;
+        let written = objects::read(sections.of(Section::Objects), palette)?;
+        let (objects, names) = legend::read(&written, sections.of(Section::Legend), sections.of(Section::Layers))?;
+        let required = |name: &str| {
+            let cause = format!("the game has no `{name}`, as an object or in the legend");
+            names.get(name).ok_or_else(|| source.fault_at(sections.heading_end(Section::Objects), 1, cause))
+        };
+        let (player, background) = (required("player")?, required("background")?);
+        let mut layers = background.selector.objects.iter().map(|&object| objects[object].layer);
+        if background.sort == Sort::Aggregate || layers.next().is_none_or(|first| layers.any(|layer| layer != first)) {
+            return Err(source.fault_at(background.line, 1, "the background's objects must be on one layer").into());
+        }
+        let mut warnings = sections.warnings.clone();
+        let (rules, rule_lines) = groups::read(sections.of(Section::Rules), &names, &objects, &mut warnings)?;
+        let mut win_conditions = Vec::new();
+        read_each(sections.of(Section::WinConditions), |line| {
+            win_condition(line, &names).map(|condition| win_conditions.push(condition))
+        })?;
+        let last_entry = sections.of(Section::Legend).iter().rfind(|line| !line.is_blank() && !line.ends_in_comment);
+        let glyphs = names.glyphs();
+        let mut game = Game {
+            prelude,
+            layers: objects.last().map_or(0, |object| object.layer + 1),
+            objects,
+            background: background.selector.objects.clone(),
+            player: player.selector.clone(),
+            win_conditions,
+            glyph_numbers: glyphs.iter().enumerate().map(|(number, glyph)| (fold(glyph.symbol), number)).collect(),
+            glyphs,
+            levels: Vec::new(),
+            rule_lines,
+            legend_end: last_entry.map_or(sections.heading_end(Section::Legend), |line| line.number),
+            levels_start: sections.heading_end(Section::Levels) + 1,
+            warnings: Vec::new(),
+            rules: Arc::new(rules),
+            names,
+        };
+        game.levels = levels::read(&game, sections.of(Section::Levels), &mut warnings)?;
+        game.warnings = warnings;
+        Ok(game)
+    }
+
+    /// A copy for playing, which costs the same however many levels the game has.
+    pub(in crate::puzzlescript) fn without_levels(&self) -> Game {
+        Game {
+            prelude: self.prelude.clone(),
+            objects: self.objects.clone(),
+            background: self.background.clone(),
+            player: self.player.clone(),
+            win_conditions: self.win_conditions.clone(),
+            glyphs: Vec::new(),
+            levels: Vec::new(),
+            rule_lines: Vec::new(),
+            warnings: Vec::new(),
+            rules: self.rules.clone(),
+            names: self.names.clone(),
+            glyph_numbers: BTreeMap::new(),
+            ..*self
+        }
+    }
+
+    /// What an object, synonym, property or aggregate stands for, in any letter case.
+    pub fn named(&self, name: &str) -> Option<&Selector> {
+        self.names.get(name).map(|meaning| &meaning.selector)
+    }
+
+    /// Every name, in lower case and sorted.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.all()
+    }
+
+    /// The glyph of this symbol, in any letter case.
+    pub fn glyph(&self, symbol: char) -> Option<&Glyph> {
+        self.glyph_numbers.get(&fold(symbol)).map(|&number| &self.glyphs[number])
+    }
+
+    /// The names of a tile's objects, sorted.
+    pub fn names_at(&self, board: &Board, x: usize, y: usize) -> Vec<&str> {
+        let mut names: Vec<&str> = board.objects(x, y).map(|object| self.objects[object].name.as_str()).collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// The inputs of which a solution is made.
+    pub fn inputs(&self) -> &'static [Input] {
+        &Input::ALL[..if self.prelude.noaction { 4 } else { 5 }]
+    }
+}
+
+fn win_condition(line: &CodeLine, names: &Names) -> std::result::Result<WinCondition, Fault> {
+    const FORMS: &str = "a win condition is `all`, `some` or `no`, a name, and perhaps `on` and another name";
+    let words: Vec<&str> = line.before_comment().split_whitespace().collect();
+    let [first, subject, rest @ ..] = words.as_slice() else { return Err(line.at_fault(FORMS)) };
+    let quantifier = match folded(first).as_str() {
+        "all" => Quantifier::All,
+        "some" | "any" => Quantifier::Some,
+        "no" => Quantifier::No,
+        _ => return Err(line.fault(first, FORMS)),
+    };
+    let subject = names.find(line, subject)?.selector.clone();
+    let on = match rest {
+        [word, ..] if !word.eq_ignore_ascii_case("on") => return Err(line.fault(word, FORMS)),
+        [] | [_] => None,
+        [_, name] => Some(names.find(line, name)?.selector.clone()),
+        [_, _, extra, ..] => return Err(line.fault(extra, FORMS)),
+    };
+    Ok(WinCondition { quantifier, subject, on, line: line.number })
+}

@@ -1,0 +1,117 @@
+//! Turns the two sides of an expanded rule into tests and writes on layers.
+
+use super::expand::{CellPair, Expander, Expansion, Subject, Term};
+use super::game::ObjectId;
+use super::lines::CodeLine;
+use super::rule::{LayerRule, Motion, Pattern, Rule, RuleCell};
+use super::syntax::{Qualifier, WrittenRule};
+use crate::Fault;
+
+/// The copies of a rule that can match. It is a mistake if they all need two objects on one layer.
+pub fn lower(
+    line: &CodeLine,
+    written: &WrittenRule,
+    copies: &[Expansion],
+    game: &Expander,
+) -> Result<Vec<Rule>, Fault> {
+    let crowded = |(a, b): (&Term, &Term), outcome: &str| {
+        let name = |term: &Term| match term.subject {
+            Subject::Object(object) => &game.objects[object].name,
+            Subject::Property(name) => &game.names.meanings[name].spelling,
+        };
+        line.at_fault(format!("`{}` and `{}` are on one layer, so {outcome}", name(a), name(b)))
+    };
+    let (mut rules, mut impossible) = (Vec::new(), None);
+    for copy in copies.iter().filter(|copy| !copy.cells.iter().any(contradicts_itself)) {
+        if let Some(pair) = copy.cells.iter().find_map(|cell| on_one_layer(&cell.left, game)) {
+            impossible = impossible.or(Some(pair));
+            continue;
+        }
+        if let Some(pair) = copy.cells.iter().find_map(|cell| on_one_layer(&cell.right, game)) {
+            return Err(crowded(pair, "this rule cannot put both in one cell"));
+        }
+        let pattern = |cells: &[CellPair]| -> Pattern {
+            let runs = cells.split(|cell| cell.is_gap).filter(|run| !run.is_empty());
+            runs.map(|run| run.iter().map(|cell| lower_cell(cell, written, game)).collect()).collect()
+        };
+        rules.push(Rule {
+            line: line.number,
+            direction: copy.direction,
+            patterns: copy.cells.chunk_by(|a, b| a.pattern == b.pattern).map(pattern).collect(),
+            replaces: !written.right.is_empty(),
+            rigid: written.rigid,
+            commands: written.commands,
+            message: written.message.clone(),
+        });
+    }
+    match impossible {
+        Some(pair) if rules.is_empty() => Err(crowded(pair, "this rule can never match")),
+        _ => Ok(rules),
+    }
+}
+
+fn positive(terms: &[Term]) -> impl Iterator<Item = &Term> {
+    terms.iter().filter(|term| term.qualifier != Qualifier::No)
+}
+
+fn negative(terms: &[Term]) -> Vec<ObjectId> {
+    let object = |term: &Term| match (term.qualifier, term.subject) {
+        (Qualifier::No, Subject::Object(object)) => Some(object),
+        _ => None,
+    };
+    let mut objects: Vec<ObjectId> = terms.iter().filter_map(object).collect();
+    objects.sort_unstable();
+    objects.dedup();
+    objects
+}
+
+fn contradicts_itself(cell: &CellPair) -> bool {
+    positive(&cell.left).any(|term| cell.left.contains(&Term { qualifier: Qualifier::No, subject: term.subject }))
+}
+
+fn layer_of(term: &Term, game: &Expander) -> usize {
+    game.objects[game.members(&term.subject)[0]].layer
+}
+
+fn on_one_layer<'t>(terms: &'t [Term], game: &Expander) -> Option<(&'t Term, &'t Term)> {
+    positive(terms).enumerate().find_map(|(index, second)| {
+        let first = positive(terms).take(index).find(|first| layer_of(first, game) == layer_of(second, game))?;
+        Some((first, second))
+    })
+}
+
+fn motion(term: &Term) -> Option<Option<Motion>> {
+    match term.qualifier {
+        Qualifier::Exactly(motion) => Some(Some(motion)),
+        Qualifier::Stationary => Some(None),
+        _ => None,
+    }
+}
+
+fn lower_cell(cell: &CellPair, written: &WrittenRule, game: &Expander) -> RuleCell {
+    let mut layers = Vec::new();
+    // Whatever the right does not mention again is taken away.
+    let replaces = !written.right.is_empty();
+    for term in positive(&cell.left) {
+        let (layer, mut one_of) = (layer_of(term, game), game.members(&term.subject).to_vec());
+        one_of.sort_unstable();
+        let (put, push) = (replaces.then_some(None), replaces.then_some(None));
+        layers.push(LayerRule { layer, one_of, moving: motion(term), put, push });
+    }
+    for term in positive(&cell.right) {
+        let layer = layer_of(term, game);
+        let put = match term.subject {
+            Subject::Object(object) => Some(Some(object)),
+            Subject::Property(_) => None,
+        };
+        // An object on a layer that the left does not mention, even with `no`, starts at rest.
+        let is_new = !written.late && cell.left.iter().all(|other| layer_of(other, game) != layer);
+        let push = motion(term).or(is_new.then_some(None));
+        match layers.iter_mut().find(|found| found.layer == layer) {
+            Some(found) => (found.put, found.push) = (put, push),
+            None => layers.push(LayerRule { layer, one_of: Vec::new(), moving: None, put, push }),
+        }
+    }
+    layers.sort_unstable_by_key(|found| found.layer);
+    RuleCell { layers, absent: negative(&cell.left), removed: negative(&cell.right) }
+}

@@ -1,0 +1,29 @@
+//! The PuzzleScript language: a game's text in, a [`Game`] that is known to be legal out.
+//!
+//! `lines` takes out the comments and finds the sections, and a module reads each. A rule is parsed by `syntax`, spelt
+//! out by `expand`, made into tests and writes by `lower`, and given its place by `groups`. Where PuzzleScript's manual
+//! is silent, its own engine decides, oddities included.
+
+mod board;
+mod expand;
+mod game;
+mod groups;
+mod legend;
+mod levels;
+mod limits;
+mod lines;
+mod lower;
+mod objects;
+mod palette;
+mod prelude;
+pub(super) mod rule;
+mod symmetry;
+mod syntax;
+
+pub use board::Board;
+pub use game::{Game, GameLevel, Glyph, Input, Object, ObjectId, Quantifier, Selector, WinCondition};
+pub use limits::check_size;
+pub use lines::looks_like_game;
+pub use palette::Rgb;
+pub use prelude::Prelude;
+pub use symmetry::Symmetry;
