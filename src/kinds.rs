@@ -10,12 +10,13 @@ use crate::ice::Ice;
 use crate::level::collection::split_number;
 use crate::level::{Evidence, Kind, LevelFiles, Notice, Part, Record, Unidentified};
 use crate::picture::Picture;
+use crate::puzzlescript::PuzzleScript;
 use crate::scene::Colour;
 use crate::text::{self, Source};
 use crate::tiled::{Access, Edited, NamedTileset};
 use crate::{Error, Result, json, tiled};
 
-/// The kinds that packs and verification know. The default is our three.
+/// The kinds that packs and verification know. The default is our four.
 pub struct Kinds {
     list: Vec<Box<dyn Kind>>,
     pub(crate) reading: Reading,
@@ -45,7 +46,10 @@ impl Reading {
 
 impl Default for Kinds {
     fn default() -> Kinds {
-        Kinds { list: vec![Box::new(Cellular), Box::new(Ice), Box::new(Dungeon)], reading: Reading::default() }
+        Kinds {
+            list: vec![Box::new(Cellular), Box::new(Ice), Box::new(Dungeon), Box::new(PuzzleScript)],
+            reading: Reading::default(),
+        }
     }
 }
 

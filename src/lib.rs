@@ -1,6 +1,6 @@
 //! Authors puzzle levels and proves them before they ship.
 //!
-//! There are three kinds of level: [`cellular`], [`ice`] and [`dungeon`]. Each is a [`level::Kind`], which makes a
+//! There are four kinds of level: [`cellular`], [`ice`], [`dungeon`] and [`puzzlescript`]. Each is a [`level::Kind`], which makes a
 //! level's files from options and a seed, and verifies them. The same options and seed give the same bytes.
 //!
 //! ```
@@ -36,7 +36,7 @@ pub mod level;
 pub mod limits;
 pub mod pack;
 pub mod picture;
-mod puzzlescript;
+pub mod puzzlescript;
 pub mod review;
 pub mod scene;
 pub mod search;

@@ -1,7 +1,32 @@
-//! Any deterministic PuzzleScript game: its language, an engine for it, and a solver.
+//! Any deterministic PuzzleScript game: its levels solved, guarded, generated and drawn from its one text file.
+//!
+//! `language` compiles a game, `engine` plays it and `solve` searches its inputs. The rest is the kind, and knows no
+//! game: the bundled ones in `games/` go the same way as a user's.
 
-#![allow(dead_code, unused_imports)]
-
+mod bundled;
+mod collection;
+mod dead_tiles;
 mod engine;
+mod explain;
+mod files;
+mod frame;
+mod generate;
+mod kind;
 mod language;
+mod level_set;
+mod measure;
+mod motions;
+mod page;
+mod prover;
+mod recorded;
+mod repair;
+mod rulebook;
+mod scene;
 mod solve;
+mod verbs;
+mod verify;
+mod xsb;
+
+pub use kind::PuzzleScript;
+
+const KIND: &str = "puzzlescript";

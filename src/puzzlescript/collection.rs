@@ -1,0 +1,55 @@
+//! Games and XSB files, as files of many levels.
+
+use super::files::StartFile;
+use super::level_set::LevelSet;
+use super::recorded::RecordedSolutions;
+use super::rulebook::{game_text, is_sealed};
+use super::{bundled, xsb};
+use crate::level::collection::Collection;
+use crate::level::{Checks, Finding};
+use crate::text::Source;
+use crate::{Result, json};
+
+pub(super) struct GameFiles;
+
+impl Collection for GameFiles {
+    fn extensions(&self) -> &'static [&'static str] {
+        xsb::EXTENSIONS
+    }
+
+    fn bundled(&self, name: &str) -> Option<Source> {
+        bundled::game(name)
+    }
+
+    fn count(&self, file: &Source) -> Result<Option<usize>> {
+        (!json::is_json(file)).then(|| Ok(LevelSet::open(file)?.boards.len())).transpose()
+    }
+
+    fn start(&self, file: &Source, number: usize) -> Result<String> {
+        let set = LevelSet::open(file)?;
+        StartFile::text(&set.rules, set.pick(Some(number))?)
+    }
+
+    fn verify(&self, file: &Source, recorded: Option<&Source>, checks: &Checks) -> Result<Vec<Vec<Finding>>> {
+        let set = LevelSet::open(file)?;
+        let own_levels = set.rules.game.levels.iter().filter(|_| !xsb::is_named(file));
+        let lines: Vec<usize> = own_levels.map(|level| *level.lines.start()).collect();
+        Ok(RecordedSolutions::read(recorded)?.verify(&set, checks, &lines))
+    }
+
+    fn gather(&self, starts: &[Source]) -> Vec<String> {
+        let mut games: Vec<(String, Vec<Vec<String>>)> = Vec::new();
+        for start in starts.iter().filter_map(|start| StartFile::read(start).ok()) {
+            let head = start.head();
+            match games.iter_mut().find(|(known, _)| *known == head) {
+                Some((_, levels)) => levels.push(start.rows),
+                None => games.push((head, vec![start.rows])),
+            }
+        }
+        games.iter().map(|(head, levels)| game_text(head, levels.iter().map(Vec::as_slice))).collect()
+    }
+
+    fn is_gathered(&self, file: &Source) -> bool {
+        is_sealed(file.text())
+    }
+}

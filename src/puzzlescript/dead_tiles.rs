@@ -1,0 +1,106 @@
+//! The tiles from which a piece can reach no goal, even with all else that moves out of its way or where it helps.
+//!
+//! ```text
+//! #######
+//! #xxxxx#      A crate on an `x` cannot leave the wall, since the rule
+//! #x---x#      that pushes it needs the player behind it.
+//! #x-.-x#
+//! ```
+//!
+//! A piece is followed backwards from the goals through every move that a rule allows, where the rule's cells need
+//! only agree with the objects that never change. So a position with too few pieces off those tiles is lost for certain.
+
+use super::engine::Engine;
+use super::frame::tiles;
+use super::language::rule::{Motion, RuleCell};
+use super::language::{Board, ObjectId};
+use super::motions::{Delivery, Motions, Needed};
+use super::rulebook::Rulebook;
+use crate::grid::{Direction, Grid, Tile};
+
+/// For one board, and each win condition of which anything can be said.
+pub(super) struct DeadTiles(pub Vec<Reach>);
+
+pub(super) struct Reach {
+    pub pieces: Vec<ObjectId>,
+    /// For each tile in reading order, whether a piece there might reach a goal.
+    pub is_live: Vec<bool>,
+    /// The pieces that a win needs.
+    pub needed: usize,
+    pub goals: usize,
+}
+
+impl DeadTiles {
+    /// `None` if the rules give nothing to go by.
+    pub fn of(rules: &Rulebook, board: &Board) -> Option<DeadTiles> {
+        let deliveries = &rules.motions.deliveries;
+        let reach = |delivery| Reach::of(&rules.motions, delivery, board);
+        (!deliveries.is_empty()).then(|| DeadTiles(deliveries.iter().map(reach).collect()))
+    }
+
+    pub fn is_lost(&self, engine: &Engine, state: &[u64]) -> bool {
+        self.0.iter().any(|reach| {
+            let live = |&piece: &ObjectId| engine.tiles_of(state, piece).filter(|&tile| reach.is_live[tile]).count();
+            reach.needed > reach.goals || reach.pieces.iter().map(live).sum::<usize>() < reach.needed
+        })
+    }
+}
+
+fn offset(tile: Tile, way: Motion, by: i32) -> Tile {
+    let direction = [Direction::Up, Direction::Down, Direction::Left, Direction::Right][way as usize];
+    let step = Tile::new(0, 0).step(direction);
+    Tile::new(tile.x + by * step.x, tile.y + by * step.y)
+}
+
+/// Whether a cell could ever match a tile.
+fn may_match(motions: &Motions, cell: &RuleCell, board: &Board, x: usize, y: usize) -> bool {
+    let is_fixed = |object: &ObjectId| !motions.can_change(*object);
+    let mut required = cell.layers.iter().filter(|rule| !rule.one_of.is_empty());
+    required.all(|rule| match board.on_layer(x, y, rule.layer).filter(is_fixed) {
+        Some(fixed) => rule.one_of.contains(&fixed),
+        None => !rule.one_of.iter().all(is_fixed),
+    }) && !cell.absent.iter().any(|object| is_fixed(object) && board.has(x, y, *object))
+}
+
+impl Reach {
+    fn of(motions: &Motions, delivery: &Delivery, board: &Board) -> Reach {
+        let is_piece = |object: ObjectId| delivery.pieces.contains(&object);
+        let holds = |(x, y): (usize, usize)| board.on_layer(x, y, delivery.layer);
+        let has_room = Grid::from_fn(board.width() as i32, board.height() as i32, |tile| {
+            holds((tile.x as usize, tile.y as usize))
+                .is_none_or(|object| is_piece(object) || motions.can_change(object))
+        });
+        let goals = tiles(board).filter(|&(x, y)| delivery.goal.matches(board, x, y));
+        let mut ahead: Vec<(Tile, Option<Motion>)> =
+            goals.map(|(x, y)| (Tile::new(x as i32, y as i32), None)).collect();
+        let goals = ahead.len();
+
+        // For each tile, whether a piece might arrive that has each of the four motions, or none.
+        let mut is_live = has_room.map(|_| [false; 5]);
+        while let Some((tile, motion)) = ahead.pop() {
+            let place = motion.map_or(4, |motion| motion as usize);
+            if has_room.get(tile) != Some(&true) || std::mem::replace(&mut is_live[tile][place], true) {
+                continue;
+            }
+            for &way in Motion::ALL[..4].iter().filter(|_| motion.is_none()) {
+                ahead.extend([(tile, Some(way)), (offset(tile, way, -1), Some(way))]);
+            }
+            for rule in delivery.moves.iter().filter(|rule| rule.to.1 == motion) {
+                let tile_of = |cell: usize| offset(tile, rule.direction, cell as i32 - rule.to.0 as i32);
+                let fits = |(cell, at): (&RuleCell, Tile)| {
+                    has_room.contains(at) && may_match(motions, cell, board, at.x as usize, at.y as usize)
+                };
+                if rule.cells.iter().zip((0..).map(tile_of)).all(fits) {
+                    ahead.push((tile_of(rule.from.0), rule.from.1));
+                }
+            }
+        }
+        let needed = match delivery.needed {
+            Needed::EveryPiece => tiles(board).filter_map(holds).filter(|&object| is_piece(object)).count(),
+            Needed::EveryGoal => goals,
+            Needed::One => 1,
+        };
+        let is_live = is_live.values().iter().map(|motions| motions[4]).collect();
+        Reach { pieces: delivery.pieces.clone(), is_live, needed, goals }
+    }
+}

@@ -1,0 +1,186 @@
+//! The files of a saved or shipped level. The start holds its game, so a level needs no other file.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::engine::{Key, Play};
+use super::language::{Board, Input};
+use super::rulebook::{Rulebook, game_text};
+use super::{KIND, scene};
+use crate::level::collection::gathered_name;
+use crate::level::{FORMAT_VERSION, Level, LevelFiles, Part, Record, check_format_of};
+use crate::text::{Source, counted};
+use crate::{Error, Result, json, picture};
+
+/// A level of a PuzzleScript game, with the game.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(title = "PuzzleScript start")]
+pub(super) struct StartFile {
+    /// Always `puzzlescript`.
+    kind: String,
+    /// The version of this format.
+    format_version: u32,
+    /// The level from the top, in the game's legend.
+    pub rows: Vec<String>,
+    /// The lines of the game, up to its levels.
+    game: Vec<String>,
+}
+
+/// What wins a level of a PuzzleScript game.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(title = "PuzzleScript solution")]
+pub(super) struct SolutionFile {
+    /// Always `puzzlescript`.
+    kind: String,
+    /// The version of this format.
+    format_version: u32,
+    /// A letter for each input: u, d, l, r, and x for action.
+    inputs: String,
+}
+
+/// What a level of a PuzzleScript game is, and how it was made.
+#[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+#[schemars(title = "PuzzleScript definition")]
+pub(super) struct Definition {
+    /// Always `puzzlescript`.
+    kind: String,
+    /// The game's title.
+    game: String,
+    /// Tiles in a row.
+    width: usize,
+    /// The number of rows.
+    height: usize,
+    /// The inputs of its solution.
+    length: usize,
+    /// Whether no shorter solution exists.
+    pub shortest: bool,
+    /// How it was made, and what was measured.
+    pub levelsmith: Record,
+}
+
+/// Inputs that win.
+#[derive(Clone, Debug)]
+pub(super) struct Solution {
+    pub inputs: Vec<Input>,
+    /// Whether they are proven to be the fewest.
+    pub shortest: bool,
+}
+
+pub(super) fn letters(inputs: &[Input]) -> String {
+    inputs.iter().map(|input| input.letter()).collect()
+}
+
+/// The inputs of a stored solution.
+pub(super) fn inputs(letters: &str) -> Result<Vec<Input>> {
+    let input = |letter: char| {
+        let input = Input::from_letter(letter.to_ascii_lowercase()).filter(|&input| input != Input::Tick);
+        input.ok_or_else(|| Error::input(format!("`inputs`: {letter:?} is none of u, d, l, r and x")))
+    };
+    letters.chars().filter(|letter| !letter.is_whitespace()).map(input).collect()
+}
+
+/// The board before the inputs and after each, as far as the first win.
+pub(super) fn positions(rules: &Rulebook, board: &Board, inputs: &[Input]) -> (Vec<Board>, Play) {
+    let mut play = Play::new(&rules.game, board);
+    let mut boards = vec![play.board()];
+    for &input in inputs {
+        if play.won() || play.endless().is_some() {
+            break;
+        }
+        play.press(Key::Input(input));
+        boards.push(play.board());
+    }
+    (boards, play)
+}
+
+impl StartFile {
+    pub fn text(rules: &Rulebook, board: &Board) -> Result<String> {
+        let game = rules.head.lines().map(String::from).collect();
+        json::write(&StartFile { kind: KIND.into(), format_version: FORMAT_VERSION, rows: rules.rows(board)?, game })
+    }
+
+    pub fn read(source: &Source) -> Result<StartFile> {
+        check_format_of(source)?;
+        let start: StartFile = json::read(source)?.value;
+        if start.game.is_empty() || start.rows.is_empty() {
+            return Err(source.fault("it lacks `game` or `rows`, so it is not a level's start").into());
+        }
+        Ok(start)
+    }
+
+    pub fn head(&self) -> String {
+        self.game.join("\n") + "\n"
+    }
+
+    /// Faults are placed within `game` or `rows`.
+    pub fn compile(&self, file: &str) -> Result<(Rulebook, Board)> {
+        let rules = Rulebook::compile(&Source::new(format!("{file}, `game`"), self.head()))?;
+        let board = rules.board(&format!("{file}, `rows`"), &self.rows)?;
+        Ok((rules, board))
+    }
+}
+
+impl SolutionFile {
+    pub fn read(source: &Source) -> Result<Vec<Input>> {
+        check_format_of(source)?;
+        inputs(&json::read::<SolutionFile>(source)?.value.inputs).map_err(|error| error.in_file(source.name()))
+    }
+}
+
+impl Definition {
+    pub fn new(rules: &Rulebook, board: &Board, solution: &Solution, levelsmith: Record) -> Definition {
+        Definition {
+            kind: KIND.into(),
+            game: rules.game.prelude.title.clone().unwrap_or_default(),
+            width: board.width(),
+            height: board.height(),
+            length: solution.inputs.len(),
+            shortest: solution.shortest,
+            levelsmith,
+        }
+    }
+}
+
+/// The inputs in tens, and the board that they lead to.
+pub(super) fn solution_map(rules: &Rulebook, board: &Board, inputs: &[Input]) -> String {
+    let groups: Vec<String> = inputs.chunks(10).map(letters).collect();
+    let lines: String = groups.chunks(8).map(|line| line.join(" ") + "\n").collect();
+    format!("{lines}\n{}", rules.sketch(&positions(rules, board, inputs).1.board()))
+}
+
+/// All the files of a level. Only verifying proves them.
+pub(super) fn level(
+    rules: &Rulebook,
+    board: &Board,
+    solution: &Solution,
+    record: Record,
+    attachments: bool,
+) -> Result<Level> {
+    let (rows, inputs) = (rules.rows(board)?, &solution.inputs);
+    let solution_file = SolutionFile { kind: KIND.into(), format_version: FORMAT_VERSION, inputs: letters(inputs) };
+    let files = LevelFiles::from_texts([
+        (Part::Start, StartFile::text(rules, board)?),
+        (Part::StartMap, rows.join("\n") + "\n"),
+        (Part::Solution, json::write(&solution_file)?),
+        (Part::SolutionMap, solution_map(rules, board, inputs)),
+        (Part::Definition, json::write(&Definition::new(rules, board, solution, record.clone()))?),
+    ]);
+    let proof = if solution.shortest { "proven to be the fewest" } else { "which may not be the fewest" };
+    let results = format!("Won in {}, {proof}.\n\n{}", counted(inputs.len(), "input"), record.figures);
+    let mut level = Level::new(files, record, results);
+    if !solution.shortest {
+        level.warnings.push("its solution is not proven shortest; raise --max-states".into());
+    }
+    if attachments {
+        level.attachments.push((gathered_name(0), game_text(&rules.head, [&rows[..]].into_iter()).into_bytes()));
+        let frames = scene::frames(rules, board, inputs);
+        match picture::gif(&frames, picture::fitting_scale(&frames[0]), scene::INPUT_TIME) {
+            Ok(gif) => level.attachments.push(("solution.gif".into(), gif)),
+            Err(why) => level.warnings.push(format!("there is no solution.gif: {why}")),
+        }
+    }
+    Ok(level)
+}

@@ -1,0 +1,84 @@
+//! A compiled game with its text, from which a file with other levels can be written.
+
+use super::language::{Board, Game, ObjectId, Selector};
+use super::motions::Motions;
+use crate::level::Fingerprint;
+use crate::text::Source;
+use crate::{Error, Result};
+
+/// Begins the last line of a game that we wrote. The digest of all before it follows.
+const SEAL: &str = "(levelsmith replaces this file, unless it has been edited: ";
+
+pub(super) struct Rulebook {
+    pub game: Game,
+    /// The text before the levels. Each line keeps its number.
+    pub head: String,
+    pub motions: Motions,
+}
+
+impl Rulebook {
+    pub fn compile(source: &Source) -> Result<Rulebook> {
+        let game = Game::compile(source)?;
+        let head = source.text().lines().take(game.levels_start - 1).flat_map(|line| [line, "\n"]).collect();
+        Ok(Rulebook { motions: Motions::of(&game), game, head })
+    }
+
+    /// A level in the game's legend.
+    pub fn rows(&self, board: &Board) -> Result<Vec<String>> {
+        self.game.rows(board).ok_or_else(|| Error::input("the game's legend has no symbol for a tile of this level"))
+    }
+
+    pub fn board(&self, name: &str, rows: &[String]) -> Result<Board> {
+        self.game.read_board(&Source::new(name, rows.join("\n")))
+    }
+
+    /// Any position in text. A tile that the legend cannot spell shows the symbol that has the most of its objects,
+    /// the upper ones first.
+    pub fn sketch(&self, board: &Board) -> String {
+        let nearest = |x, y| {
+            let fitting = self.game.glyphs.iter().filter(|glyph| glyph.objects.iter().all(|&it| board.has(x, y, it)));
+            fitting.max_by_key(|glyph| (glyph.objects.last(), glyph.objects.len())).map_or('?', |glyph| glyph.symbol)
+        };
+        let symbol = |x, y| self.game.glyph_at(board, x, y).unwrap_or_else(|| nearest(x, y));
+        (0..board.height()).flat_map(|y| (0..board.width()).map(move |x| symbol(x, y)).chain(['\n'])).collect()
+    }
+
+    /// A line of the game as it is written.
+    pub fn line(&self, number: usize) -> &str {
+        self.head.lines().nth(number.wrapping_sub(1)).unwrap_or_default().trim()
+    }
+
+    pub fn is_player(&self, object: ObjectId) -> bool {
+        self.game.player.objects.contains(&object)
+    }
+
+    pub fn is_background(&self, object: ObjectId) -> bool {
+        self.game.background.contains(&object)
+    }
+
+    /// Whether a win condition names the object.
+    pub fn is_in_goal(&self, object: ObjectId) -> bool {
+        let names = |selector: &Selector| selector.objects.contains(&object);
+        self.game.win_conditions.iter().any(|condition| names(&condition.subject) || condition.on.iter().any(names))
+    }
+
+    /// Roughly how many times dearer a turn is than one of a game with a rule or two. Budgets are divided by it.
+    pub fn turn_cost(&self) -> usize {
+        (self.game.rule_lines.len() / 2).clamp(1, 24)
+    }
+}
+
+/// A game with these levels, ready for PuzzleScript's editor.
+pub(super) fn game_text<'a>(head: &str, levels: impl Iterator<Item = &'a [String]>) -> String {
+    let text = levels.fold(format!("{head}\n"), |text, rows| text + &rows.join("\n") + "\n\n");
+    format!("{text}{}", seal(&text))
+}
+
+/// Whether a text is just as [`game_text`] gave it.
+pub(super) fn is_sealed(text: &str) -> bool {
+    text.rfind(SEAL).is_some_and(|at| text[at..].trim_end() == seal(&text[..at]).trim_end())
+}
+
+fn seal(text: &str) -> String {
+    format!("{SEAL}{:.12})\n", Fingerprint::of([text.as_bytes()]).to_string())
+}

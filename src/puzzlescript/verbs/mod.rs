@@ -1,0 +1,87 @@
+//! PuzzleScript on the command line.
+
+mod play;
+mod solve;
+
+use super::collection::GameFiles;
+use super::files::SolutionFile;
+use super::generate::GameOptions;
+use super::language::{self, Board};
+use super::level_set::LevelSet;
+use super::page::GamePage;
+use super::prover::{self, Prover};
+use super::rulebook::Rulebook;
+use super::solve::Budget;
+use super::{explain, files, repair, scene, xsb};
+use crate::Result;
+use crate::level::{ExportForm, Exporter, Input, LevelFiles, Options, Part, Rendered, Verbs, Wanted};
+
+const XSB: &[ExportForm] =
+    &[ExportForm { name: "xsb", about: "Sokoban's text, for levels of that game", extensions: &["xsb"] }];
+
+pub(super) fn table() -> Verbs {
+    Verbs::default()
+        .generate("Levels for your own PuzzleScript game, of a proven length", |flags: GameOptions| {
+            Options::from_typed(&flags)
+        })
+        .solve(solve::run, solve::GameSolveFlags::options)
+        .play(play::run)
+        .explain(explain::run)
+        .repair(repair::run)
+        .render(render)
+        .export(Exporter { program: "XSB", forms: XSB, write: export })
+        .page(GamePage)
+        .collection(GameFiles)
+}
+
+/// Opens the file, and tells of the mistakes that PuzzleScript lets pass.
+pub(super) fn open(input: &Input) -> Result<LevelSet> {
+    let set = LevelSet::open(input.source)?;
+    set.rules.game.warnings.iter().for_each(|warning| input.warn(warning));
+    Ok(set)
+}
+
+/// The stored solution of a level, if it wins this board.
+pub(super) fn stored_inputs(rules: &Rulebook, board: &Board, files: &LevelFiles) -> Option<Vec<language::Input>> {
+    let inputs = SolutionFile::read(&files.source(Part::Solution).ok()?).ok()?;
+    files::positions(rules, board, &inputs).1.won().then_some(inputs)
+}
+
+#[derive(clap::Args)]
+struct GameRenderFlags {
+    /// The level to draw, from 1 [default: a sheet of them all]
+    #[arg(long, value_name = "N")]
+    level: Option<usize>,
+}
+
+fn render(input: &Input, wanted: Wanted, flags: GameRenderFlags) -> Result<Rendered> {
+    let set = LevelSet::open(input.source)?;
+    let rules = &set.rules;
+    let inputs = |board: &Board| {
+        let budget = Budget { states: Budget::DEFAULT_STATES, longest: None, guided: true };
+        let solved = || Some(prover::solution(&Prover::new(rules).search(board, budget).answer)?.inputs);
+        input.stored.and_then(|files| stored_inputs(rules, board, files)).or_else(solved).unwrap_or_else(|| {
+            input.warn(input.source.fault("no solution was found, so none is shown"));
+            Vec::new()
+        })
+    };
+    let still = |board| match wanted.solution {
+        true => scene::with_route(rules, board, &inputs(board)),
+        false => scene::of_start(rules, board),
+    };
+    if wanted.animation == Some(true) {
+        let board = set.pick(flags.level)?;
+        return Ok(Rendered::Frames(scene::frames(rules, board, &inputs(board)), scene::INPUT_TIME));
+    }
+    Ok(match &set.chosen(flags.level)?[..] {
+        all @ [_, _, ..] if wanted.is_alone => {
+            Rendered::Sheet(all.iter().map(|(number, board)| (still(board), format!("level {number}"))).collect())
+        }
+        chosen => Rendered::Still(still(chosen[0].1), 1),
+    })
+}
+
+fn export(input: &Input, _extensions: &[&str]) -> Result<Vec<String>> {
+    let set = LevelSet::open(input.source)?;
+    Ok(vec![xsb::write(&set.rules, &set.boards).map_err(|error| error.in_file(input.source.name()))?])
+}

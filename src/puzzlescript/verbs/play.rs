@@ -1,0 +1,56 @@
+//! `play`: inputs on a level, and the board that they lead to.
+
+use serde::Serialize;
+
+use crate::level::{Finding, Input, Report};
+use crate::puzzlescript::engine::{Key, Play};
+use crate::puzzlescript::prover::never_ends;
+use crate::text::counted;
+use crate::{Error, Result};
+
+#[derive(clap::Args)]
+pub(super) struct GamePlayFlags {
+    /// The level, from 1; messages are not levels
+    #[arg(long, value_name = "N")]
+    level: Option<usize>,
+    /// A letter for each: u, d, l, r, x (action), t (a turn with no input), z (undo), s (restart)
+    #[arg(long, value_name = "LETTERS", default_value = "")]
+    inputs: String,
+}
+
+#[derive(Serialize)]
+struct Played<'a> {
+    won: bool,
+    steps: usize,
+    board: Vec<Vec<Vec<&'a str>>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    findings: Vec<Finding>,
+}
+
+fn keys(letters: &str) -> Result<Vec<Key>> {
+    let key = |(place, letter): (usize, char)| {
+        let unknown = || format!("--inputs: {letter:?}, at place {place}, is none of u, d, l, r, x, t, z and s");
+        Key::from_letter(letter.to_ascii_lowercase()).ok_or_else(|| Error::options(unknown()))
+    };
+    (1..).zip(letters.chars()).filter(|(_, letter)| !letter.is_whitespace()).map(key).collect()
+}
+
+pub(super) fn run(input: &Input, flags: GamePlayFlags) -> Result<Report> {
+    let (set, keys) = (super::open(input)?, keys(&flags.inputs)?);
+    let game = &set.rules.game;
+    let (mut play, mut steps, mut text) = (Play::new(game, set.pick(flags.level)?), 0, String::new());
+    while steps < keys.len() && !play.won() && play.endless().is_none() {
+        play.press(keys[steps]);
+        steps += 1;
+        text.extend(play.message().map(|message| format!("input {steps} says: {}\n", message.escape_debug())));
+    }
+    let board = play.board();
+    let runaway = play.endless().or(play.engine().runaway());
+    let findings = Vec::from_iter(runaway.map(|runaway| never_ends(input.source.name(), runaway)));
+    findings.iter().for_each(|finding| input.warn(format_args!("{}: {}", finding.file, finding.message)));
+    let outcome = if play.won() { "won" } else { "not won" };
+    text += &format!("{}\n{outcome} after {}\n", set.rules.sketch(&board), counted(steps, "input"));
+    let row = |y| (0..board.width()).map(|x| game.names_at(&board, x, y)).collect();
+    let played = Played { won: play.won(), steps, board: (0..board.height()).map(row).collect(), findings };
+    Report::new(play.endless().is_none(), &played, text)
+}
