@@ -114,7 +114,8 @@ impl std::error::Error for NoRepair {}
 pub fn repair(board: &Board, options: &RepairOptions) -> Result<Repair, NoRepair> {
     let mut reserved = board.blocks.clone();
     reserved.sort();
-    let mut mender = Mender { options: *options, search: Guided::default(), work: 0, passed_over: false, reserved };
+    let mut mender =
+        RepairSearch { options: *options, search: Guided::default(), work: 0, passed_over: false, reserved };
     if mender.search.solve(board, mender.query(options.max_states)) == Verdict::GaveUp {
         let why = "the search gave up on the board as it is, so it may need no repair; raise --max-states";
         return Err(NoRepair::GaveUp(why.into()));
@@ -159,7 +160,7 @@ pub fn repair(board: &Board, options: &RepairOptions) -> Result<Repair, NoRepair
     Ok(Repair { changes, proven_fewest, moves, diff, board: mended })
 }
 
-struct Mender {
+struct RepairSearch {
     options: RepairOptions,
     search: Guided,
     work: u64,
@@ -169,7 +170,7 @@ struct Mender {
     reserved: Vec<Tile>,
 }
 
-impl Mender {
+impl RepairSearch {
     fn query(&self, max_states: u64) -> Query {
         let query = Query::new(self.options.player, max_states.min(self.options.max_states));
         self.options.pushes.map_or(query, |pushes| query.within(pushes as usize))
@@ -204,7 +205,7 @@ impl Mender {
     fn choose(
         &mut self,
         board: &mut Board,
-        edits: &[Edit],
+        edits: &[TileEdit],
         depth: usize,
         max_states: u64,
         gave_up: &mut bool,
@@ -212,7 +213,7 @@ impl Mender {
         if depth == 0 {
             return self.judge(board, max_states, gave_up);
         }
-        for (index, &Edit { tile, from, to }) in edits.iter().enumerate() {
+        for (index, &TileEdit { tile, from, to }) in edits.iter().enumerate() {
             if self.work > self.options.budget {
                 break;
             }
@@ -229,17 +230,17 @@ impl Mender {
     }
 
     /// Every single change, the gentlest first: removals, then stop blocks, break blocks and goals.
-    fn edits(&mut self, board: &Board) -> Vec<Edit> {
+    fn edits(&mut self, board: &Board) -> Vec<TileEdit> {
         let mut bare = cleared(board);
         // A second block stands for whatever could be put down to stop the first.
         bare.blocks.extend(board.blocks.first());
         let needs_goal = !self.search.dead_blocks(&bare).is_empty();
         let removals = board.ground.tiles().filter(|&tile| board.ground[tile] != bare.ground[tile]);
-        let mut edits: Vec<Edit> =
-            removals.map(|tile| Edit { tile, from: board.ground[tile], to: Ground::Floor }).collect();
+        let mut edits: Vec<TileEdit> =
+            removals.map(|tile| TileEdit { tile, from: board.ground[tile], to: Ground::Floor }).collect();
         for to in [Ground::Stop, Ground::Break].into_iter().chain(needs_goal.then_some(Ground::Goal)) {
             let floor = board.ground.tiles().filter(|&tile| board.ground[tile] == Ground::Floor);
-            edits.extend(floor.map(|tile| Edit { tile, from: Ground::Floor, to }));
+            edits.extend(floor.map(|tile| TileEdit { tile, from: Ground::Floor, to }));
         }
         edits.retain(|edit| board.start != Some(edit.tile) && self.reserved.binary_search(&edit.tile).is_err());
         edits
@@ -274,7 +275,7 @@ impl Mender {
 }
 
 #[derive(Clone, Copy)]
-struct Edit {
+struct TileEdit {
     tile: Tile,
     from: Ground,
     to: Ground,

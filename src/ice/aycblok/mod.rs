@@ -1,4 +1,4 @@
-//! Aycblok's saved puzzles. One [`Layout`] stands between a [`Puzzle`] and both its JSON and its XML.
+//! Aycblok's saved puzzles. One [`AycblokLayout`] stands between a [`Puzzle`] and both its JSON and its XML.
 //!
 //! In these files `X` is the row and `Y` the column: the other way round from ours.
 
@@ -30,11 +30,11 @@ const NO_EFFECT: u32 = 0x3f80;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
-struct Layout {
+struct AycblokLayout {
     seed: i32,
     push_block_positions: Option<Vec<Vector>>,
     tiles: Tiles,
-    moves: Vec<Move>,
+    moves: Vec<AycblokMove>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -47,7 +47,7 @@ struct Tiles {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
-struct Move {
+struct AycblokMove {
     push_block: i32,
     stop_tile: u32,
     from_position: Vector,
@@ -89,7 +89,7 @@ pub(super) fn has_keys(file: &Unidentified) -> bool {
 }
 
 pub(super) fn read_json(source: &Source) -> Result<Parsed<Puzzle>> {
-    let parsed = json::read_checked(source, |layout: Layout, faults| {
+    let parsed = json::read_checked(source, |layout: AycblokLayout, faults| {
         let report = |(place, cause)| match place {
             Place::Tiles => faults.add("Tiles", cause),
             Place::Tile(index) => faults.add(&format!("Tiles.Array[{index}]"), cause),
@@ -104,18 +104,18 @@ pub(super) fn read_json(source: &Source) -> Result<Parsed<Puzzle>> {
 impl Puzzle {
     /// The board and these moves as Aycblok's JSON. It has no player, and keeps 31 bits of the seed.
     pub fn aycblok_json(&self, moves: &[Push]) -> Result<String> {
-        let text = serde_json::to_string(&Layout::of(self, moves)?);
+        let text = serde_json::to_string(&AycblokLayout::of(self, moves)?);
         Ok(text.map_err(|why| Error::input(format!("cannot write JSON: {why}")))? + "\n")
     }
 
     /// The same as [`Puzzle::aycblok_json`], in Aycblok's XML.
     pub fn aycblok_xml(&self, moves: &[Push]) -> Result<String> {
-        Ok(xml::write(&Layout::of(self, moves)?))
+        xml::write(&AycblokLayout::of(self, moves)?)
     }
 }
 
-impl Layout {
-    fn of(puzzle: &Puzzle, moves: &[Push]) -> Result<Layout> {
+impl AycblokLayout {
+    fn of(puzzle: &Puzzle, moves: &[Push]) -> Result<AycblokLayout> {
         let board = &puzzle.board;
         let mut flags = board.ground.map(|&ground| flags_of(ground));
         board.blocks.iter().for_each(|&block| flags[block] |= PUSH_BLOCK);
@@ -125,13 +125,13 @@ impl Layout {
             }
         }
         let slides = Position::new(board, puzzle.player).play(moves)?;
-        let moves = slides.iter().map(|slide| Move {
+        let moves = slides.iter().map(|slide| AycblokMove {
             push_block: slide.block as i32,
             stop_tile: stop_flag(slide.stopper),
             from_position: Vector::of(slide.push.tile()),
             to_position: Vector::of(slide.to),
         });
-        Ok(Layout {
+        Ok(AycblokLayout {
             // A negative seed that was read from such a file comes back as it was.
             seed: i32::try_from(puzzle.seed as i64).unwrap_or(puzzle.seed as i32 & i32::MAX),
             push_block_positions: Some(board.blocks.iter().copied().map(Vector::of).collect()),

@@ -1,12 +1,19 @@
 //! A layout as XML. Reading goes by local names, in any order; writing keeps the order and the namespaces that
 //! Aycblok's reader silently depends on.
 
+use std::io;
+
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
 use roxmltree::{Document, Node};
 
-use super::{Layout, Move, Place, Tiles, Vector};
+use super::{AycblokLayout, AycblokMove, Place, Tiles, Vector};
 use crate::ice::Puzzle;
 use crate::text::Source;
 use crate::{Error, Result, limits};
+
+const NAMESPACES: [(&str, &str); 2] =
+    [("xmlns", "https://github.com/mpewsey/Aycblok"), ("xmlns:a", "https://github.com/mpewsey/Common")];
 
 /// The name of each flag. `Void` stands before its two halves, so that it is written in their place.
 const FLAGS: [(&str, u32); 16] = [
@@ -35,7 +42,7 @@ pub(in crate::ice) fn is_xml(source: &Source) -> bool {
 
 pub(in crate::ice) fn read_xml(source: &Source) -> Result<Puzzle> {
     let text = source.text().trim_start();
-    let reader = Reader { source, skipped: source.text().len() - text.len() };
+    let reader = LayoutReader { source, skipped: source.text().len() - text.len() };
     check_nesting(text).map_err(|error| error.in_file(source.name()))?;
     let document = Document::parse(text).map_err(|why| {
         let skipped_lines = source.text()[..reader.skipped].matches('\n').count();
@@ -55,7 +62,6 @@ pub(in crate::ice) fn read_xml(source: &Source) -> Result<Puzzle> {
 
 /// The tree parser recurses, so depth is measured first by one that does not.
 fn check_nesting(text: &str) -> Result<()> {
-    use quick_xml::events::Event;
     let (mut events, mut depth) = (quick_xml::Reader::from_str(text), 0u64);
     events.config_mut().check_end_names = false;
     loop {
@@ -81,13 +87,13 @@ fn text_of(node: Node) -> String {
     node.children().filter(Node::is_text).filter_map(|text| text.text()).collect()
 }
 
-struct Reader<'a> {
+struct LayoutReader<'a> {
     source: &'a Source,
     /// Bytes of white space before the document.
     skipped: usize,
 }
 
-impl Reader<'_> {
+impl LayoutReader<'_> {
     fn fault(&self, node: Node, cause: String) -> Error {
         self.source.fault_at_offset(node.range().start + self.skipped, cause).into()
     }
@@ -123,8 +129,8 @@ impl Reader<'_> {
         Ok(Vector { x: self.number(node, "X")?, y: self.number(node, "Y")? })
     }
 
-    fn step(&self, node: Node) -> Result<Move> {
-        Ok(Move {
+    fn step(&self, node: Node) -> Result<AycblokMove> {
+        Ok(AycblokMove {
             push_block: self.number(node, "PushBlock")?,
             stop_tile: self.flags(self.required(node, "StopTile")?)?,
             from_position: self.vector(self.required(node, "FromPosition")?)?,
@@ -132,11 +138,11 @@ impl Reader<'_> {
         })
     }
 
-    fn layout(&self, root: Node) -> Result<Layout> {
+    fn layout(&self, root: Node) -> Result<AycblokLayout> {
         let tiles = self.required(root, "Tiles")?;
         let array = items(Some(self.required(tiles, "Array")?)).map(|tile| self.flags(tile)).collect::<Result<_>>()?;
         let positions = |list| items(Some(list)).map(|position| self.vector(position)).collect::<Result<_>>();
-        Ok(Layout {
+        Ok(AycblokLayout {
             seed: self.optional(root, "Seed")?.map_or(Ok(0), |_| self.number(root, "Seed"))?,
             push_block_positions: self.optional(root, "PushBlockPositions")?.map(positions).transpose()?,
             tiles: Tiles { rows: self.number(tiles, "Rows")?, columns: self.number(tiles, "Columns")?, array },
@@ -145,37 +151,78 @@ impl Reader<'_> {
     }
 }
 
-/// A layout holds only numbers and our own names, so nothing needs escaping.
-pub(super) fn write(layout: &Layout) -> String {
-    let vector = |tag: &str, Vector { x, y }: Vector| format!("<{tag}><a:X>{x}</a:X><a:Y>{y}</a:Y></{tag}>");
-    let position = |&position: &Vector| format!("    {}\n", vector("a:Vector2DInt", position));
-    let tile = |&flags: &u32| format!("      <PuzzleTile>{}</PuzzleTile>\n", flag_names(flags));
-    let step = |step: &Move| {
-        let (block, stop) = (step.push_block, flag_names(step.stop_tile));
-        let (from, to) = (vector("FromPosition", step.from_position), vector("ToPosition", step.to_position));
-        format!("    <PuzzleMove><PushBlock>{block}</PushBlock><StopTile>{stop}</StopTile>{from}{to}</PuzzleMove>\n")
-    };
-    let positions: String = layout.push_block_positions.iter().flatten().map(position).collect();
-    let tiles: String = layout.tiles.array.iter().map(tile).collect();
-    let moves: String = layout.moves.iter().map(step).collect();
-    let (seed, rows, columns) = (layout.seed, layout.tiles.rows, layout.tiles.columns);
-    format!(
-        r#"<?xml version="1.0" encoding="utf-8"?>
-<PuzzleLayout xmlns="https://github.com/mpewsey/Aycblok" xmlns:a="https://github.com/mpewsey/Common">
-  <Seed>{seed}</Seed>
-  <PushBlockPositions>
-{positions}  </PushBlockPositions>
-  <Tiles>
-    <a:Rows>{rows}</a:Rows>
-    <a:Columns>{columns}</a:Columns>
-    <a:Array>
-{tiles}    </a:Array>
-  </Tiles>
-  <Moves>
-{moves}  </Moves>
-</PuzzleLayout>
-"#
-    )
+/// Writes a layout with a line for each position, tile and move.
+pub(super) fn write(layout: &AycblokLayout) -> Result<String> {
+    let mut writer = Writer::new(Vec::new());
+    write_layout(&mut writer, layout).map_err(|why| Error::input(format!("cannot write XML: {why}")))?;
+    Ok(String::from_utf8_lossy(&writer.into_inner()).into_owned())
+}
+
+type XmlOutput = Writer<Vec<u8>>;
+
+fn write_layout(out: &mut XmlOutput, layout: &AycblokLayout) -> io::Result<()> {
+    out.write_event(Event::Decl(BytesDecl::new("1.0", Some("utf-8"), None)))?;
+    new_line(out, 0)?;
+    out.create_element("PuzzleLayout").with_attributes(NAMESPACES).write_inner_content(|out| {
+        new_line(out, 1)?;
+        leaf(out, "Seed", layout.seed)?;
+        let positions = layout.push_block_positions.as_deref().unwrap_or_default();
+        list(out, 1, "PushBlockPositions", positions, |out, &position| vector(out, "a:Vector2DInt", position))?;
+        new_line(out, 1)?;
+        element(out, "Tiles", |out| {
+            for (name, count) in [("a:Rows", layout.tiles.rows), ("a:Columns", layout.tiles.columns)] {
+                new_line(out, 2)?;
+                leaf(out, name, count)?;
+            }
+            list(out, 2, "a:Array", &layout.tiles.array, |out, &flags| leaf(out, "PuzzleTile", flag_names(flags)))?;
+            new_line(out, 1)
+        })?;
+        list(out, 1, "Moves", &layout.moves, write_move)?;
+        new_line(out, 0)
+    })?;
+    new_line(out, 0)
+}
+
+fn write_move(out: &mut XmlOutput, step: &AycblokMove) -> io::Result<()> {
+    element(out, "PuzzleMove", |out| {
+        leaf(out, "PushBlock", step.push_block)?;
+        leaf(out, "StopTile", flag_names(step.stop_tile))?;
+        vector(out, "FromPosition", step.from_position)?;
+        vector(out, "ToPosition", step.to_position)
+    })
+}
+
+fn vector(out: &mut XmlOutput, name: &str, Vector { x, y }: Vector) -> io::Result<()> {
+    element(out, name, |out| leaf(out, "a:X", x).and_then(|()| leaf(out, "a:Y", y)))
+}
+
+fn list<T>(
+    out: &mut XmlOutput,
+    depth: usize,
+    name: &str,
+    items: &[T],
+    write_item: impl Fn(&mut XmlOutput, &T) -> io::Result<()>,
+) -> io::Result<()> {
+    new_line(out, depth)?;
+    element(out, name, |out| {
+        for item in items {
+            new_line(out, depth + 1)?;
+            write_item(out, item)?;
+        }
+        new_line(out, depth)
+    })
+}
+
+fn element(out: &mut XmlOutput, name: &str, content: impl FnOnce(&mut XmlOutput) -> io::Result<()>) -> io::Result<()> {
+    out.create_element(name).write_inner_content(content).map(drop)
+}
+
+fn leaf(out: &mut XmlOutput, name: &str, value: impl ToString) -> io::Result<()> {
+    out.create_element(name).write_text_content(BytesText::new(&value.to_string())).map(drop)
+}
+
+fn new_line(out: &mut XmlOutput, depth: usize) -> io::Result<()> {
+    out.write_event(Event::Text(BytesText::from_escaped(&"\n      "[..=2 * depth])))
 }
 
 fn flag_names(mut flags: u32) -> String {
