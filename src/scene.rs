@@ -98,6 +98,22 @@ pub(crate) struct Tags {
     pub items: Vec<(String, Colour)>,
 }
 
+/// The moves of one object, which takes the trail's colour in a picture.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Trail {
+    pub colour: Colour,
+    pub legs: Vec<TrailLeg>,
+}
+
+/// One move along a row or a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TrailLeg {
+    pub from: Tile,
+    pub to: Tile,
+    /// Its place among the moves of all trails, from 1.
+    pub number: usize,
+}
+
 /// Ground, objects and a route over them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -110,6 +126,8 @@ pub struct Scene {
     pub objects: Vec<Object>,
     /// Lines through the centres of tiles, such as the shortest walk.
     pub routes: Vec<Vec<Tile>>,
+    /// The routes move by move. A picture that has room for arrows draws these in their place.
+    pub(crate) trails: Vec<Trail>,
     /// What belongs to the whole level, and must survive a trip through an editor.
     pub properties: BTreeMap<String, String>,
     /// Those of one class come together.
@@ -128,6 +146,7 @@ impl Scene {
             routes: Vec::new(),
             regions: Vec::new(),
             artwork: None,
+            trails: Vec::new(),
             properties: BTreeMap::new(),
             tags: Vec::new(),
         }

@@ -2,13 +2,17 @@
 
 use clap::ValueEnum;
 
-use super::{Board, Ground, Player, Position, Push, Puzzle};
+use super::{Board, Ground, Player, Position, Push, Puzzle, Slide};
 use crate::grid::Tile;
-use crate::scene::{Colour, Object, Scene, Shape, Terrain};
+use crate::scene::{Colour, Object, Scene, Shape, Terrain, Trail, TrailLeg};
 use crate::{Error, ErrorKind, Fault, Result, limits, picture};
 
 const BLOCK: (&str, Colour) = ("block", [24, 104, 200]);
 const PLAYER: (&str, Colour) = ("player", [214, 62, 52]);
+
+/// The blocks of a solution take these in turn. They differ from the ground, from the player, and in brightness.
+const BLOCK_COLOURS: [Colour; 6] =
+    [BLOCK.1, [232, 126, 4], [122, 40, 140], [0, 132, 132], [226, 90, 164], [104, 96, 16]];
 
 /// Long enough to follow a slide with the eye.
 const FRAME_MILLISECONDS: u32 = 700;
@@ -38,29 +42,49 @@ fn draw(board: &Board, player: Player) -> Scene {
     scene
 }
 
+fn block_colour(block: usize) -> Colour {
+    BLOCK_COLOURS[block % BLOCK_COLOURS.len()]
+}
+
+fn leg(number: usize, slide: &Slide) -> TrailLeg {
+    TrailLeg { from: slide.push.tile(), to: slide.to, number }
+}
+
 impl Puzzle {
     /// The start, with the route that these moves send each block along.
     pub fn scene(&self, moves: &[Push]) -> Result<Scene> {
         let mut routes: Vec<Vec<Tile>> = self.board.blocks.iter().map(|&block| vec![block]).collect();
-        for slide in Position::new(&self.board, self.player).play(moves)? {
+        let mut scene = draw(&self.board, self.player);
+        let mut trails: Vec<Trail> =
+            (0..routes.len()).map(|block| Trail { colour: block_colour(block), legs: Vec::new() }).collect();
+        for (number, slide) in (1..).zip(Position::new(&self.board, self.player).play(moves)?) {
+            trails[slide.block].legs.push(leg(number, &slide));
             routes[slide.block].extend(slide.tiles().skip(1));
         }
-        let mut scene = draw(&self.board, self.player);
+        scene.trails = trails.into_iter().filter(|trail| !trail.legs.is_empty()).collect();
         scene.routes = routes.into_iter().filter(|route| route.len() > 1).collect();
         Ok(scene)
     }
 
-    /// The start, and the board after each push with the line of its slide.
+    /// The start, and the board after each push with the arrow of its slide.
     pub fn frames(&self, moves: &[Push]) -> Result<Vec<Scene>> {
         if !self.has_room_for_frames(moves) {
             return Err(Error::new(ErrorKind::Limit, "the board is too large to draw after each of so many pushes"));
         }
         let mut position = Position::new(&self.board, self.player);
-        let mut frames = vec![draw(&self.board, self.player)];
-        for &push in moves {
+        let mut left: Vec<usize> = (0..self.board.blocks.len()).collect();
+        let coloured = |board: &Board, left: &[usize]| {
+            let mut frame = draw(board, self.player);
+            frame.objects.iter_mut().zip(left).for_each(|(object, &block)| object.colour = block_colour(block));
+            frame
+        };
+        let mut frames = vec![coloured(&self.board, &left)];
+        for (number, &push) in (1..).zip(moves) {
             let slide = position.push(push)?;
-            let mut frame = draw(&Board { start: Some(push.stance()), ..position.board().clone() }, self.player);
+            left.retain(|&block| block != slide.block || slide.obstacle().is_some());
+            let mut frame = coloured(&Board { start: Some(push.stance()), ..position.board().clone() }, &left);
             frame.routes.push(slide.tiles().collect());
+            frame.trails.push(Trail { colour: block_colour(slide.block), legs: vec![leg(number, &slide)] });
             frames.push(frame);
         }
         Ok(frames)

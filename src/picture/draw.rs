@@ -1,8 +1,8 @@
-//! One scene, from the bottom up: ground, routes, objects and their labels.
+//! One scene, from the bottom up: ground, routes or trails, objects and their labels.
 
 use super::lettering::{self, LETTER};
 use super::stamp::Stamp;
-use super::{LARGEST_SCALE, Picture, ink_on, mix};
+use super::{LARGEST_SCALE, Picture, ink_on, mix, trails};
 use crate::grid::{Grid, Tile};
 use crate::scene::{Artwork, Colour, Object, Scene, Shape, Terrain};
 use crate::{Error, Result};
@@ -12,6 +12,9 @@ pub(crate) const ROUTE: Colour = [245, 158, 11];
 
 /// From this many pixels a tile, faint lines part the tiles of the floor, so that they can be counted.
 const SMALLEST_RULED: i32 = 16;
+
+/// From this many pixels a tile, there is room for the arrows of trails.
+const SMALLEST_ARROWED: i32 = 8;
 
 pub(super) fn scene(scene: &Scene, scale: u32) -> Result<Picture> {
     if !(1..=LARGEST_SCALE).contains(&scale) {
@@ -26,7 +29,11 @@ pub(super) fn scene(scene: &Scene, scale: u32) -> Result<Picture> {
         Some(own) => artwork(&mut picture, scene, own, scale),
         None => ground(&mut picture, scene, floor, scale)?,
     }
-    for leg in scene.routes.iter().flat_map(|route| route.windows(2)) {
+    // A user of the library who clears the routes means the trails too.
+    let shows_trails = scale >= SMALLEST_ARROWED && !scene.routes.is_empty();
+    let arrows = if shows_trails { trails::arrows(scene, scale) } else { Vec::new() };
+    trails::draw_arrows(&mut picture, &arrows, scale);
+    for leg in scene.routes.iter().filter(|_| arrows.is_empty()).flat_map(|route| route.windows(2)) {
         if leg.iter().all(|&tile| scene.ground.contains(tile)) {
             line(&mut picture, leg[0], leg[1], scale);
         }
@@ -38,8 +45,12 @@ pub(super) fn scene(scene: &Scene, scale: u32) -> Result<Picture> {
             stamps.push((object.shape, Stamp::new(object.shape, scale)));
             stamps.len() - 1
         });
+        let trail = scene.trails.iter().find(|trail| trail.legs.first().is_some_and(|leg| leg.from == object.tile));
+        let tinted = trail.filter(|_| shows_trails).map(|trail| Object { colour: trail.colour, ..object.clone() });
+        let object = tinted.as_ref().unwrap_or(object);
         self::object(&mut picture, object, &stamps[place].1, (object.tile.x * scale, object.tile.y * scale), scale);
     }
+    trails::draw_numbers(&mut picture, scene, &arrows, scale);
     super::tags::draw(&mut picture, scene, scale);
     Ok(picture)
 }

@@ -20,6 +20,7 @@ mod sheet;
 mod stamp;
 mod tags;
 mod tileset;
+mod trails;
 
 use std::io::Cursor;
 

@@ -5,6 +5,7 @@ mod common;
 mod files;
 mod generating;
 mod mending;
+mod pictures;
 mod properties;
 mod reference;
 mod solving;

@@ -5,8 +5,9 @@ mod repair;
 mod solve;
 
 use super::page::IcePage;
-use super::{Ice, IceOptions, Player, Push, Puzzle};
+use super::{Ice, IceOptions, Player, Push, Puzzle, Stopper};
 use crate::level::{ExportForm, Exporter, Input, Kind, Options, Rendered, Verbs, Wanted};
+use crate::scene::Scene;
 use crate::{Error, Result};
 
 /// Milliseconds for a frame: a push needs time to be followed.
@@ -64,14 +65,29 @@ fn render(input: &Input, wanted: Wanted, (): ()) -> Result<Rendered> {
         Ok(Rendered::Frames(puzzle.frames(&moves)?, PUSH_TIME))
     } else if wanted.solution {
         let (puzzle, moves) = solved(input)?;
-        Ok(Rendered::Still(puzzle.scene(&moves)?, 1))
+        Ok(still(puzzle.scene(&moves)?))
     } else {
-        Ok(Rendered::Still(Ice.draw(input.source)?, 1))
+        Ok(still(Ice.draw(input.source)?))
     }
+}
+
+/// Numbered arrows need larger tiles than a bare board does.
+fn still(scene: Scene) -> Rendered {
+    let side = scene.ground.width().max(scene.ground.height()) as u32;
+    let least_scale = if scene.trails.is_empty() || side > 200 { 1 } else { (800 / side).clamp(24, 80) };
+    Rendered::Still(scene, least_scale)
 }
 
 fn export(input: &Input, extensions: &[&str]) -> Result<Vec<String>> {
     let (puzzle, moves) = solved(input)?;
+    let slides = puzzle.board.replay(puzzle.player, &moves).unwrap_or_default();
+    if let Some(place) = slides.iter().position(|slide| slide.stopper == Stopper::Edge) {
+        input.warn(input.source.fault(format!(
+            "push {} ends at the edge, where Aycblok's `PuzzleMove.Apply` and its move report throw; a ring of stop \
+             blocks around the board avoids that",
+            place + 1
+        )));
+    }
     let write = |&end: &&str| if end == "json" { puzzle.aycblok_json(&moves) } else { puzzle.aycblok_xml(&moves) };
     extensions.iter().map(write).collect()
 }
