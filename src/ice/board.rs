@@ -44,9 +44,18 @@ impl Ground {
         matches!(self, Ground::Goal | Ground::UsedGoal)
     }
 
-    /// Whether it is a stop block or a break block: what generating adds.
+    /// Whether it is a stop block or a break block.
     pub(super) fn is_piece(self) -> bool {
         matches!(self, Ground::Stop | Ground::Break)
+    }
+
+    pub(super) fn is_void(self) -> bool {
+        matches!(self, Ground::BlockVoid | Ground::PlayerVoid | Ground::Void)
+    }
+
+    /// Whether it is in the way of a block or of the player: what generating adds.
+    pub(super) fn is_obstacle(self) -> bool {
+        self.is_piece() || self.is_void()
     }
 
     pub(super) fn holds_block(self) -> bool {

@@ -7,7 +7,7 @@
 use super::{Board, Ground};
 use crate::grid::{Direction, Tile};
 
-pub(super) type Cell = u32;
+pub(super) type FieldCell = u32;
 
 pub(super) const BARS_BLOCK: u8 = 1;
 pub(super) const BARS_PLAYER: u8 = 2;
@@ -18,7 +18,7 @@ const WALL: u8 = BARS_BLOCK | BARS_PLAYER;
 /// Where a pushed block ends.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Glide {
-    pub to: Cell,
+    pub to: FieldCell,
     /// It entered a goal.
     pub sinks: bool,
     /// It broke the break block beyond `to`.
@@ -72,38 +72,38 @@ impl Field {
     }
 
     /// The cell of a tile of the board.
-    pub fn cell(&self, tile: Tile) -> Cell {
+    pub fn cell(&self, tile: Tile) -> FieldCell {
         (tile.y + 1) as u32 * self.stride + (tile.x + 1) as u32
     }
 
-    pub fn tile(&self, cell: Cell) -> Tile {
+    pub fn tile(&self, cell: FieldCell) -> Tile {
         Tile::new((cell % self.stride) as i32 - 1, (cell / self.stride) as i32 - 1)
     }
 
     #[inline]
-    pub fn step(&self, cell: Cell, direction: Direction) -> Cell {
+    pub fn step(&self, cell: FieldCell, direction: Direction) -> FieldCell {
         cell.wrapping_add([self.stride.wrapping_neg(), u32::MAX, 1, self.stride][direction as usize])
     }
 
     #[inline]
-    pub fn flags(&self, cell: Cell) -> u8 {
+    pub fn flags(&self, cell: FieldCell) -> u8 {
         self.flags[cell as usize]
     }
 
     #[inline]
-    pub fn can_stand(&self, cell: Cell) -> bool {
+    pub fn can_stand(&self, cell: FieldCell) -> bool {
         self.open[cell as usize / 64] >> (cell % 64) & 1 != 0
     }
 
     /// A cell's index when the board is laid out by columns.
     #[inline]
-    fn by_column(&self, cell: Cell) -> u32 {
+    fn by_column(&self, cell: FieldCell) -> u32 {
         (cell & (self.stride - 1)) * self.column_stride + (cell >> self.stride.trailing_zeros())
     }
 
     /// Flips some flags of a cell, and whether it is open to the player and to a sliding block.
     #[inline(always)]
-    fn toggle(&mut self, cell: Cell, flags: u8, for_player: bool, for_block: bool) {
+    fn toggle(&mut self, cell: FieldCell, flags: u8, for_player: bool, for_block: bool) {
         let turned = self.by_column(cell);
         self.flags[cell as usize] ^= flags;
         self.open[cell as usize / 64] ^= u64::from(for_player) << (cell % 64);
@@ -113,19 +113,19 @@ impl Field {
 
     /// Puts a block down, or lifts it again.
     #[inline]
-    pub fn toggle_block(&mut self, cell: Cell) {
+    pub fn toggle_block(&mut self, cell: FieldCell) {
         self.toggle(cell, 0, self.flags(cell) & BARS_PLAYER == 0, true);
     }
 
     /// Breaks a break block, or mends it again.
     #[inline]
-    pub fn toggle_break(&mut self, cell: Cell) {
+    pub fn toggle_break(&mut self, cell: FieldCell) {
         self.toggle(cell, WALL | BREAKS, true, true);
     }
 
     /// Where the block on `from` would slide to. That is `from` itself if it cannot move.
     #[inline(always)]
-    pub fn glide(&self, from: Cell, direction: Direction) -> Glide {
+    pub fn glide(&self, from: FieldCell, direction: Direction) -> Glide {
         let halt = match direction {
             Direction::Up => from - distance_back(&self.halts_by_column, self.by_column(from)) * self.stride,
             Direction::Left => from - distance_back(&self.halts, from),
@@ -143,7 +143,7 @@ impl Field {
 
     /// The furthest tile behind a block to which the player is sure to be able to follow it as it slides.
     #[inline]
-    pub fn follow(&self, from: Cell, direction: Direction, to: Cell) -> Cell {
+    pub fn follow(&self, from: FieldCell, direction: Direction, to: FieldCell) -> FieldCell {
         let mut cell = if self.has_player_voids { from } else { to };
         while cell != to && self.flags(cell) & BARS_PLAYER == 0 {
             cell = self.step(cell, direction);
@@ -153,7 +153,7 @@ impl Field {
 
     /// Makes a glide, or takes it back.
     #[inline]
-    pub fn toggle_glide(&mut self, from: Cell, direction: Direction, glide: Glide) {
+    pub fn toggle_glide(&mut self, from: FieldCell, direction: Direction, glide: Glide) {
         self.toggle_block(from);
         if !glide.sinks {
             self.toggle_block(glide.to);
@@ -165,7 +165,7 @@ impl Field {
 
     /// As [`Field::toggle_glide`], but for the player alone, which is quicker. Nothing may slide until it is taken back.
     #[inline]
-    pub fn toggle_glide_for_player(&mut self, from: Cell, direction: Direction, glide: Glide) {
+    pub fn toggle_glide_for_player(&mut self, from: FieldCell, direction: Direction, glide: Glide) {
         let beyond = self.step(glide.to, direction);
         let holds_player = |cell| self.flags(cell) & BARS_PLAYER == 0;
         for (cell, flips) in
@@ -177,7 +177,7 @@ impl Field {
 
     /// Walks out from a cell, and says whether it came to all the `wanted` ones. It stops as soon as it has, so only
     /// after `false` does [`Field::is_reached`] know the whole region.
-    pub fn flood(&mut self, from: Cell, mut wanted: &[Cell]) -> bool {
+    pub fn flood(&mut self, from: FieldCell, mut wanted: &[FieldCell]) -> bool {
         self.walked += self.queue.len() as u64;
         self.queue.drain(..).for_each(|word| self.reached[word as usize] = 0);
         self.spread(from as usize / 64, 1 << (from % 64));
@@ -204,13 +204,13 @@ impl Field {
     }
 
     /// Finds the whole region around a cell.
-    pub fn flood_all(&mut self, from: Cell) {
-        // Cell 0 is in the ring, so no walk ever comes to it.
+    pub fn flood_all(&mut self, from: FieldCell) {
+        // FieldCell 0 is in the ring, so no walk ever comes to it.
         self.flood(from, &[0]);
     }
 
     #[inline]
-    pub fn is_reached(&self, cell: Cell) -> bool {
+    pub fn is_reached(&self, cell: FieldCell) -> bool {
         self.reached[cell as usize / 64] >> (cell % 64) & 1 != 0
     }
 

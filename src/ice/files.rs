@@ -46,7 +46,7 @@ pub(super) struct BoardFile {
 #[derive(Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 #[schemars(title = "Ice definition")]
-pub(super) struct Definition {
+pub(super) struct IceDefinition {
     /// Always `ice`.
     pub kind: String,
     /// The model under which the level is played and proven.
@@ -59,21 +59,21 @@ pub(super) struct Definition {
     pub blocks: usize,
     /// The fewest pushes that win.
     pub pushes: usize,
-    /// The stop and break blocks that are there only to hide the route.
+    /// The pieces that are there only to hide the route.
     pub garbage: Vec<Tile>,
     /// How the level was made, and what was measured.
     pub levelsmith: Record,
 }
 
-impl Definition {
-    pub fn new(puzzle: &Puzzle, pushes: usize, levelsmith: Record) -> Definition {
+impl IceDefinition {
+    pub fn new(puzzle: &Puzzle, pushes: usize, levelsmith: Record) -> IceDefinition {
         let Puzzle { board, player, .. } = puzzle;
-        let is_piece = |tile: &Tile| board.ground.get(*tile).is_some_and(|ground| ground.is_piece());
+        let is_piece = |tile: &Tile| board.ground.get(*tile).is_some_and(|ground| ground.is_obstacle());
         let mut garbage: Vec<Tile> = puzzle.garbage.iter().copied().filter(is_piece).collect();
         garbage.sort();
         garbage.dedup();
         let (width, height, blocks) = (board.ground.width(), board.ground.height(), board.blocks.len());
-        Definition { kind: KIND.into(), player: *player, width, height, blocks, pushes, garbage, levelsmith }
+        IceDefinition { kind: KIND.into(), player: *player, width, height, blocks, pushes, garbage, levelsmith }
     }
 }
 
@@ -132,8 +132,8 @@ pub(super) fn known_content(part: Part, source: &Source) -> Result<serde_json::V
     }
 }
 
-pub(super) fn read_definition(source: &Source) -> Result<Parsed<Definition>> {
-    let parsed = json::read::<Definition>(source)?;
+pub(super) fn read_definition(source: &Source) -> Result<Parsed<IceDefinition>> {
+    let parsed = json::read::<IceDefinition>(source)?;
     check_format(parsed.value.levelsmith.format_version).map_err(|error| error.in_file(source.name()))?;
     Ok(parsed)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use schemars::{Schema, schema_for};
 
-use super::files::{BoardFile, Definition, KIND};
+use super::files::{BoardFile, IceDefinition, KIND};
 use super::{DEFAULT_MAX_STATES, Generator, Ground, IceOptions, Player, Position, Puzzle, Solver, Verdict};
 use super::{puzzle, scene, verify};
 use crate::level::{Build, Checks, Evidence, Finding, Fingerprint, Kind, LevelFiles, Options, Outcome, Part, Request};
@@ -25,6 +25,10 @@ impl Kind for Ice {
 
     fn options_schema(&self) -> Schema {
         schema_for!(IceOptions)
+    }
+
+    fn figures(&self) -> &'static [&'static str] {
+        &super::figures::FIGURES
     }
 
     fn prepare(&self, options: &Options, folder: &Path) -> Result<Options> {
@@ -123,7 +127,7 @@ impl Kind for Ice {
         vec![
             ("start", schema_for!(BoardFile)),
             ("solution", schema_for!(BoardFile)),
-            ("definition", schema_for!(Definition)),
+            ("definition", schema_for!(IceDefinition)),
         ]
     }
 }

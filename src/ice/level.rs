@@ -1,13 +1,16 @@
 //! The files of a level, from a puzzle and a solution that is proven shortest.
 
-use super::difficulty::measure;
-use super::files::{Definition, KIND};
-use super::solve::Guided;
-use super::{Push, Puzzle};
+use super::figures::{Measurable, Searches};
+use super::files::{IceDefinition, KIND};
+use super::solve::{ESTIMATED, Guided};
+use super::{Board, Push, Puzzle};
 use crate::level::{Level, LevelFiles, Options, Part, Record, Request};
 use crate::search::Figures;
-use crate::text::counted;
+use crate::text::{Source, counted};
 use crate::{Error, Result, json};
+
+pub(super) const ESTIMATE_WARNING: &str =
+    "the board has too many states to visit, so `challenge`, `catches`, `piece_changes` and `dead_share` are estimates";
 
 impl Puzzle {
     /// Measures the puzzle, and gives it all the files of a level. `moves` must be a shortest solution: they are
@@ -18,17 +21,31 @@ impl Puzzle {
         }
         // Options for generating say nothing about a board that was made by hand.
         let mut options = request.options.0.clone();
-        options.retain(|name, _| name == "max-states" || name == "report-columns");
+        options.retain(|name, _| ["max-states", "report-columns", "require"].contains(&name.as_str()));
         options.insert("player".into(), self.player.to_string().into());
-        let figures = self.figures(&mut Guided::default(), moves)?;
+        let figures =
+            self.figures(&mut Guided::default(), moves, None, Searches::to_record(|name| request.wants(name)))?;
         let record = Record { options: Options(options), ..Record::new(KIND, request, figures) };
         self.level_with(moves, record, request.attachments)
     }
 
-    pub(super) fn figures(&self, search: &mut Guided, moves: &[Push]) -> Result<Figures> {
+    pub(super) fn figures(
+        &self,
+        search: &mut Guided,
+        moves: &[Push],
+        area: Option<&Board>,
+        wanted: Searches,
+    ) -> Result<Figures> {
         let slides = self.board.replay(self.player, moves)?;
-        let garbage = Definition::new(self, moves.len(), Record::default()).garbage.len();
-        Ok(measure(search, &self.board, self.player, &slides, garbage))
+        let garbage = IceDefinition::new(self, moves.len(), Record::default()).garbage.len();
+        Ok(Measurable { board: &self.board, player: self.player, solution: &slides, garbage, area }
+            .figures(search, wanted))
+    }
+
+    /// The figures that a record holds, measured afresh, with those that every level has.
+    pub(super) fn figures_again(&self, search: &mut Guided, moves: &[Push], record: &Record) -> Result<Figures> {
+        let is_named = |name: &str| record.figures.get(name).is_some();
+        self.figures(search, moves, area_of(record).as_ref(), Searches::to_record(is_named))
     }
 
     pub(super) fn level_with(&self, moves: &[Push], record: Record, attachments: bool) -> Result<Level> {
@@ -39,7 +56,7 @@ impl Puzzle {
             (Part::StartMap, self.board.to_string()),
             (Part::Solution, self.solution_json(moves)?),
             (Part::SolutionMap, report),
-            (Part::Definition, json::write(&Definition::new(self, moves.len(), record.clone()))?),
+            (Part::Definition, json::write(&IceDefinition::new(self, moves.len(), record.clone()))?),
         ]);
         let (pushes, player) = (counted(moves.len(), "push"), self.player);
         let results = format!("The fewest is {pushes}, proven under `{player}`.\n\n{}", record.figures);
@@ -47,6 +64,7 @@ impl Puzzle {
         if level.record.figures.get("solutions").is_none() {
             level.warnings.push("the shortest solutions are too many to count, so `solutions` is left out".into());
         }
+        level.warnings.extend(level.record.figures.get(ESTIMATED).map(|_| ESTIMATE_WARNING.into()));
         if attachments {
             match self.animation(moves) {
                 Ok(gif) => level.attachments.push(("solution.gif".into(), gif)),
@@ -55,4 +73,11 @@ impl Puzzle {
         }
         Ok(level)
     }
+}
+
+/// The area that a level was built in, if its record names one.
+pub(super) fn area_of(record: &Record) -> Option<Board> {
+    let rows: Option<Vec<&str>> =
+        record.options.0.get("area-rows")?.as_array()?.iter().map(|row| row.as_str()).collect();
+    Board::parse(&Source::new("area-rows", rows?.join("\n"))).ok()
 }

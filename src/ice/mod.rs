@@ -15,15 +15,16 @@
 
 mod aycblok;
 mod board;
-mod difficulty;
 mod explain;
 mod field;
+mod figures;
 mod files;
 mod generate;
 mod kind;
 mod level;
 mod options;
 mod page;
+mod pieces;
 mod puzzle;
 mod repair;
 mod report;
@@ -38,6 +39,7 @@ pub use explain::{Cause, Explanation, Problem, explain};
 pub use generate::{Attempt, Draft, GarbageStep, Generator, GoalStep, MovesStep, Shortfall, Step};
 pub use kind::Ice;
 pub use options::{GoalSize, IceOptions};
+pub use pieces::Pieces;
 pub use puzzle::{Claim, ClaimStatus, Puzzle};
 pub use repair::{Change, NoRepair, Repair, RepairOptions, repair};
 pub use rules::{Player, Position, Push, Slide, Stopper};

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, Player};
+use super::{Board, Pieces, Player};
 use crate::text::Source;
 use crate::{Error, Result};
 
@@ -41,6 +41,13 @@ pub struct IceOptions {
     /// The fewest pushes that must win, for all blocks together
     #[arg(long, value_name = "N", default_value_t = IceOptions::default().pushes)]
     pub pushes: u32,
+    /// What may be placed, garbage included: some of stop, break, block-void and player-void, or none
+    #[arg(long, value_name = "LIST", default_value_t)]
+    #[serde(skip_serializing_if = "Pieces::is_default")]
+    pub pieces: Pieces,
+    /// Conditions on figures that the level must meet, such as "idle_pieces == 0, solutions <= 4"
+    #[arg(long, value_name = "CONDITIONS", allow_hyphen_values = true)]
+    pub require: Option<String>,
     /// The share of open tiles that get garbage, from 0 to 1
     #[arg(long, value_name = "SHARE", default_value_t = IceOptions::default().garbage_density)]
     pub garbage_density: f64,
@@ -62,7 +69,7 @@ pub struct IceOptions {
     /// Finished boards to choose among
     #[arg(long, value_name = "N", default_value_t = IceOptions::default().candidates)]
     pub candidates: u64,
-    /// What to choose by: a weighted sum of figures, such as "difficulty + 2*block_stops"
+    /// What to aim for and choose by: a weighted sum of figures, such as "difficulty + 2*block_stops"
     #[arg(long, value_name = "EXPR", allow_hyphen_values = true, default_value_t = IceOptions::default().fitness)]
     pub fitness: String,
     /// Fresh starts allowed for each finished board
@@ -86,6 +93,8 @@ impl Default for IceOptions {
             goal_size: GoalSize { width: 2, height: 2 },
             blocks: 3,
             pushes: 20,
+            pieces: Pieces::default(),
+            require: None,
             garbage_density: 0.1,
             break_chance: 0.5,
             allow_reversals: false,

@@ -18,7 +18,7 @@ pub struct Puzzle {
     pub board: Board,
     /// The file's model: what our JSON records, `free` for Aycblok's files, and `walk` for a text board.
     pub player: Player,
-    /// The stop and break blocks that are there only to hide the route.
+    /// The pieces that are there only to hide the route.
     pub garbage: Vec<Tile>,
     /// The seed that it was made from, or 0.
     pub seed: u64,

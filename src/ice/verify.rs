@@ -1,6 +1,6 @@
 //! Checking a shipped level: its solution is replayed on its start and proven shortest, and the rest must agree.
 
-use super::files::{self, Definition, KIND};
+use super::files::{self, IceDefinition, KIND};
 use super::solve::{Guided, Query};
 use super::{Board, DEFAULT_MAX_STATES, Push, Puzzle, Verdict};
 use crate::json::{self, Parsed};
@@ -10,16 +10,16 @@ use crate::text::{self, Source};
 use crate::{Result, limits};
 
 pub(super) fn verify(files: &LevelFiles, checks: &Checks) -> Vec<Finding> {
-    let mut audit = Audit { files, findings: Vec::new(), search: Guided::default() };
-    let start = audit.read(Part::Start, Puzzle::parse);
-    let solution = audit.read(Part::Solution, files::read_with_pushes);
-    let definition = audit.read(Part::Definition, files::read_definition);
-    let start_map = files.parse(Part::StartMap, &mut audit.findings, Board::parse);
-    let report = files.parse(Part::SolutionMap, &mut audit.findings, |source| Ok(source.clone()));
-    let Some(mut start) = start else { return audit.findings };
+    let mut verifier = IceVerifier { files, findings: Vec::new(), search: Guided::default() };
+    let start = verifier.read(Part::Start, Puzzle::parse);
+    let solution = verifier.read(Part::Solution, files::read_with_pushes);
+    let definition = verifier.read(Part::Definition, files::read_definition);
+    let start_map = files.parse(Part::StartMap, &mut verifier.findings, Board::parse);
+    let report = files.parse(Part::SolutionMap, &mut verifier.findings, |source| Ok(source.clone()));
+    let Some(mut start) = start else { return verifier.findings };
 
     if let Some(map) = start_map {
-        audit.compare(
+        verifier.compare(
             Code::MapStale,
             Part::StartMap,
             "the map is not the start",
@@ -28,20 +28,20 @@ pub(super) fn verify(files: &LevelFiles, checks: &Checks) -> Vec<Finding> {
         );
     }
     if start.board.blocks.is_empty() {
-        audit.fail(Code::StartAlreadyWins, Part::Start, "the board has no blocks, so it is won with no push".into());
+        verifier.fail(Code::StartAlreadyWins, Part::Start, "the board has no blocks, so it is won with no push".into());
     }
-    let Some(moves) = solution.and_then(|(solution, pushes)| audit.play(&start, solution, pushes)) else {
-        return audit.findings;
+    let Some(moves) = solution.and_then(|(solution, pushes)| verifier.play(&start, solution, pushes)) else {
+        return verifier.findings;
     };
-    let shortest = audit.prove(&start, &moves, budget(checks, definition.as_ref().map(|found| &found.levelsmith)));
+    let shortest = verifier.prove(&start, &moves, budget(checks, definition.as_ref().map(|found| &found.levelsmith)));
     if let Some(report) = report {
-        audit.check_report(&start, &moves, &report);
+        verifier.check_report(&start, &moves, &report);
     }
     if let Some(definition) = definition {
         start.garbage.clone_from(&definition.garbage);
-        audit.check_definition(&start, &moves, definition, shortest);
+        verifier.check_definition(&start, &moves, definition, shortest);
     }
-    audit.findings
+    verifier.findings
 }
 
 pub(super) fn refresh(files: &LevelFiles, checks: &Checks) -> Result<Option<LevelFiles>> {
@@ -53,13 +53,13 @@ pub(super) fn refresh(files: &LevelFiles, checks: &Checks) -> Result<Option<Leve
         puzzle.garbage = definition.garbage;
         record = Some(definition.levelsmith).filter(|found| found.format_version > 0).unwrap_or(record);
     }
-    let mut audit = Audit { files, findings: Vec::new(), search: Guided::default() };
+    let mut verifier = IceVerifier { files, findings: Vec::new(), search: Guided::default() };
     let max_states = budget(checks, Some(&record));
-    let Some(moves) = puzzle.winning_moves().filter(|moves| audit.prove(&puzzle, moves, max_states)) else {
+    let Some(moves) = puzzle.winning_moves().filter(|moves| verifier.prove(&puzzle, moves, max_states)) else {
         return Ok(None);
     };
     record.format_version = FORMAT_VERSION;
-    record.figures = puzzle.figures(&mut audit.search, &moves)?;
+    record.figures = puzzle.figures_again(&mut verifier.search, &moves, &record)?;
     puzzle.level_with(&moves, record, false)?.files.written_over(&super::Ice, files).map(Some)
 }
 
@@ -69,13 +69,13 @@ fn budget(checks: &Checks, record: Option<&Record>) -> u64 {
     checks.max_states.unwrap_or(recorded.unwrap_or(0).clamp(DEFAULT_MAX_STATES, limits::SOLVER_BYTES))
 }
 
-struct Audit<'a> {
+struct IceVerifier<'a> {
     files: &'a LevelFiles,
     findings: Vec<Finding>,
     search: Guided,
 }
 
-impl Audit<'_> {
+impl IceVerifier<'_> {
     fn read<T>(&mut self, part: Part, parse: impl FnOnce(&Source) -> Result<Parsed<T>>) -> Option<T> {
         let parsed = self.files.parse(part, &mut self.findings, parse)?;
         if !parsed.warnings.is_empty() {
@@ -154,14 +154,14 @@ impl Audit<'_> {
         }
     }
 
-    fn check_definition(&mut self, start: &Puzzle, moves: &[Push], mut stored: Definition, shortest: bool) {
+    fn check_definition(&mut self, start: &Puzzle, moves: &[Push], mut stored: IceDefinition, shortest: bool) {
         let record = std::mem::take(&mut stored.levelsmith);
-        let actual = Definition::new(start, moves.len(), Record::default());
+        let actual = IceDefinition::new(start, moves.len(), Record::default());
         if let (Ok(stored), Ok(actual)) = (json::write(&stored), json::write(&actual)) {
             let message = "the definition does not describe the start and the solution";
             self.compare(Code::DefinitionStale, Part::Definition, message, &stored, &actual);
         }
-        if shortest && let Ok(measured) = start.figures(&mut self.search, moves) {
+        if shortest && let Ok(measured) = start.figures_again(&mut self.search, moves, &record) {
             let file = self.files.naming.file(Part::Definition);
             self.findings.extend(Finding::changed_figures(file, &record.figures, &measured));
         }

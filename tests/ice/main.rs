@@ -8,6 +8,7 @@ mod mending;
 mod pictures;
 mod properties;
 mod reference;
+mod requiring;
 mod solving;
 mod verifying;
 

@@ -149,6 +149,36 @@ impl Reference {
         false
     }
 
+    /// The fewest pushes that take the blocks farther from the goals, and the fewest runs of pushes of one block, that
+    /// any solution has.
+    pub fn catches_and_piece_changes(&self) -> Option<(usize, usize)> {
+        let goals: Vec<usize> = (0..self.floor.len()).filter(|&cell| self.floor[cell] == b'$').collect();
+        let apart = |a: usize, b: usize| {
+            (a / self.stride).abs_diff(b / self.stride) + (a % self.stride).abs_diff(b % self.stride)
+        };
+        let distance = |state: &State| -> usize {
+            state.blocks.iter().filter_map(|&block| goals.iter().map(|&goal| apart(block, goal)).min()).sum()
+        };
+        let catches = self.cheapest(|before, after, _| distance(after) > distance(before))?;
+        Some((catches, self.cheapest(|_, _, is_same_block| !is_same_block)?))
+    }
+
+    /// The fewest pushes that `count`, over all solutions.
+    fn cheapest(&self, counts: impl Fn(&State, &State, bool) -> bool) -> Option<usize> {
+        let (mut done, mut open) = (BTreeSet::new(), BTreeSet::from([(0, self.start.clone(), None)]));
+        loop {
+            let (cost, state, last) = open.pop_first()?;
+            if state.blocks.is_empty() {
+                return Some(cost);
+            } else if done.insert((state.clone(), last)) {
+                for (from, _, next) in self.successors(&state) {
+                    let moved = next.blocks.difference(&state.blocks).next().copied();
+                    open.insert((cost + usize::from(counts(&state, &next, last == Some(from))), next, moved));
+                }
+            }
+        }
+    }
+
     /// Whether moves, in the JSON that `solve` prints, are legal and win.
     pub fn wins_by(&self, moves: &serde_json::Value) -> bool {
         let play = |state: State, push: &serde_json::Value| {

@@ -2,7 +2,7 @@
 
 use super::Draft;
 use crate::grid::{Direction, Tile};
-use crate::ice::{Ground, Slide};
+use crate::ice::{Ground, Pieces, Slide};
 use crate::seed::Stream;
 
 /// One change to a draft. Each method returns `None` if its random choice does not fit, and the draft is then void.
@@ -13,6 +13,7 @@ pub(super) struct Changer<'a> {
     pub slides: &'a [Slide],
     /// The area has no start of its own.
     pub may_move_start: bool,
+    pub pieces: Pieces,
     /// The chance that a new piece is a break block.
     pub break_share: f64,
 }
@@ -24,15 +25,31 @@ impl Changer<'_> {
         }
         // The shares follow the pushes that each sort of change was measured to gain for its cost.
         match self.stream.below(100) {
-            0..20 => self.pull_block(),
-            20..65 => self.obstruct(),
-            65..78 => self.remove_piece().map(drop),
-            78..85 => self.shift_piece(),
-            85..88 => self.swap_piece(),
-            88..97 => self.scatter(),
-            97..99 => self.move_block(),
-            _ => self.move_start(),
+            0..25 => self.pull_block(),
+            25..30 => self.stand_in(),
+            30..33 => self.move_block(),
+            33..34 => self.move_start(),
+            _ => self.change_ground(),
         }
+    }
+
+    /// A change that leaves the blocks where they are.
+    pub fn change_ground(&mut self) -> Option<()> {
+        match self.stream.below(100) {
+            0..45 => self.obstruct(),
+            45..62 => self.remove_piece().map(drop),
+            62..77 => self.shift_piece(),
+            77..81 => self.swap_piece(),
+            81..90 => self.remove_piece().and_then(|_| self.scatter()),
+            _ => self.scatter(),
+        }
+    }
+
+    /// Puts a block where a piece was, so that it stops the others in its stead.
+    fn stand_in(&mut self) -> Option<()> {
+        let ((tile, _), number) = (self.remove_piece()?, self.stream.below(self.draft.board.blocks.len()));
+        *self.draft.board.blocks.get_mut(number)? = tile;
+        Some(())
     }
 
     /// Draws a new block out of a goal, or drops one anywhere when the lines to the goals are full.
@@ -86,7 +103,7 @@ impl Changer<'_> {
     }
 
     fn add_piece(&mut self, tile: Tile) -> Option<()> {
-        let piece = if self.stream.chance(self.break_share) { Ground::Break } else { Ground::Stop };
+        let piece = self.pieces.draw(self.stream, self.break_share)?;
         self.place(tile, piece)
     }
 
@@ -111,7 +128,8 @@ impl Changer<'_> {
 
     fn swap_piece(&mut self) -> Option<()> {
         let (tile, piece) = self.remove_piece()?;
-        self.place(tile, if piece == Ground::Stop { Ground::Break } else { Ground::Stop })
+        let other = self.pieces.only(|sort| sort != piece).draw(self.stream, 0.5)?;
+        self.place(tile, other)
     }
 
     fn move_block(&mut self) -> Option<()> {

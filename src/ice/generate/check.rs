@@ -1,6 +1,8 @@
 //! Refusing options that no board can meet, before any work starts.
 
 use super::GoalStep;
+use super::wishes::Wishes;
+use crate::ice::figures::FIGURES;
 use crate::ice::{Board, Ground, IceOptions};
 use crate::text::counted;
 use crate::{Error, Result, limits};
@@ -9,6 +11,8 @@ use crate::{Error, Result, limits};
 const MOST_PUSHES: u64 = 2_000;
 /// Blocks in one level. The states grow about twofold with each, so few levels with a fifth of this can be proven.
 const MOST_BLOCKS: u64 = 100;
+/// With more blocks than this, there are more ways for some of them to be home than any proof can hold.
+const MOST_BLOCKS_WITH_ROUTES: usize = 64;
 
 pub(super) fn check(options: &IceOptions, area: &Board) -> Result<()> {
     check_numbers(options)?;
@@ -38,8 +42,72 @@ pub(super) fn check(options: &IceOptions, area: &Board) -> Result<()> {
     if options.require_interaction && (blocks < 2 || pushes == blocks) {
         return refuse("--require-interaction needs at least 2 blocks, and more pushes than blocks".into());
     }
+    if options.garbage_density > 0.0 && options.pieces.sorts().next().is_none() {
+        return refuse("--pieces none leaves nothing to make garbage of; add --garbage-density 0".into());
+    }
     limits::check("--blocks", options.blocks.into(), MOST_BLOCKS)?;
-    limits::check("--pushes", options.pushes.into(), MOST_PUSHES)
+    limits::check("--pushes", options.pushes.into(), MOST_PUSHES)?;
+    if blocks > MOST_BLOCKS_WITH_ROUTES && pushes > blocks {
+        return refuse(format!(
+            "{blocks} blocks do not fit in a proof, whose states double with each; with more than \
+             {MOST_BLOCKS_WITH_ROUTES}, --pushes must equal --blocks"
+        ));
+    }
+    Ok(())
+}
+
+/// Refuses requirements that no board can meet, and wishes on figures that the options fix. Returns warnings.
+pub(super) fn check_wishes(options: &IceOptions, wishes: &Wishes) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    for figure in FIGURES.into_iter().filter(|figure| wishes.names(figure)) {
+        if let Some(cause) = fixed_by(figure, options, &wishes.area) {
+            let message = format!("the generator can never change `{figure}` {cause}");
+            // Recipes without `pieces` may have such a term in their fitness, and must go on building.
+            if wishes.required.uses(figure) || !options.pieces.is_default() || figure.ends_with("voids") {
+                return Err(Error::options(format!("{message}, so it cannot be asked for")));
+            }
+            warnings.push(format!("{message}, so it adds nothing to the fitness"));
+        }
+        let ((least, most), (lowest, highest)) = (range_of(figure, options), wishes.required.bounds(figure));
+        if highest < least || lowest > most {
+            let range = if highest < least { format!("at least {least}") } else { format!("at most {most}") };
+            let hint = if figure == "idle_pieces" { "; garbage is idle, so add --garbage-density 0" } else { "" };
+            refuse(format!("`require` cannot be met: with these options `{figure}` is always {range}{hint}"))?;
+        }
+    }
+    Ok(warnings)
+}
+
+/// The option that gives a figure the same value on every board, if there is one.
+fn fixed_by(figure: &str, options: &IceOptions, area: &Board) -> Option<String> {
+    let lacks = |sort| !options.pieces.has(sort);
+    let by_pieces = |is_fixed: bool| is_fixed.then(|| format!("with --pieces {}", options.pieces));
+    match figure {
+        "pushes" | "blocks" => Some(format!("from --{figure}")),
+        "garbage" => (options.garbage_density == 0.0).then(|| "with --garbage-density 0".into()),
+        "block_stops" | "interaction" | "piece_changes" => (options.blocks == 1).then(|| "with --blocks 1".into()),
+        "stop_blocks" => by_pieces(lacks(Ground::Stop)),
+        "break_blocks" | "needed_breaks" => by_pieces(lacks(Ground::Break)),
+        "broken" => by_pieces(lacks(Ground::Break) && area.count(|ground| ground == Ground::Break) == 0),
+        "voids" | "needed_voids" => by_pieces(lacks(Ground::BlockVoid) && lacks(Ground::PlayerVoid)),
+        _ => None,
+    }
+}
+
+/// Values that a figure can never lie outside.
+fn range_of(figure: &str, options: &IceOptions) -> (f64, f64) {
+    let (blocks, pushes) = (f64::from(options.blocks), f64::from(options.pushes));
+    match figure {
+        "solutions" => (1.0, f64::INFINITY),
+        "first_moves" => (1.0, 4.0 * blocks),
+        "piece_changes" => (blocks, pushes),
+        "repeats" | "block_stops" | "broken" | "catches" => (0.0, pushes - blocks),
+        "dead_share" | "dead_first_moves" => (0.0, 1.0),
+        "interaction" => (f64::from(options.require_interaction), 1.0),
+        "difficulty" => (0.0, 2.0 * pushes),
+        "idle_pieces" | "garbage" if options.garbage_density > 0.0 => (1.0, f64::INFINITY),
+        _ => (0.0, f64::INFINITY),
+    }
 }
 
 fn check_numbers(options: &IceOptions) -> Result<()> {

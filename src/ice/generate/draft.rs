@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::wishes::Wishes;
 use crate::grid::{Grid, Tile};
 use crate::ice::solve::{Guided, Query};
 use crate::ice::{Board, Ground, Player, Push, Slide, Verdict};
@@ -30,6 +31,7 @@ pub struct Shortfall(pub &'static str);
 
 impl Shortfall {
     pub(super) const TOO_FEW_PUSHES: Shortfall = Shortfall("too-few-pushes");
+    pub(super) const TOO_FEW_BLOCKS: Shortfall = Shortfall("too-few-blocks");
     pub(super) const GAVE_UP: Shortfall = Shortfall("proof-gave-up");
     pub(super) const NO_INTERACTION: Shortfall = Shortfall("no-interaction");
     pub(super) const BROKEN_SOLUTION: Shortfall = Shortfall("solution-does-not-win");
@@ -52,13 +54,15 @@ pub struct Attempt<'a> {
     pub(super) index: u64,
     pub(super) ticket: Option<Ticket<'a>>,
     pub(super) search: Guided,
+    /// `None` if there is nothing to steer by.
+    pub(super) wishes: Option<&'a Wishes>,
 }
 
 impl Attempt<'_> {
     /// The attempt of this number for a seed. Later ones allow their trial boards more states.
     pub fn new(seed: u64, index: u64) -> Self {
         let stream = Stream::new(seed, "ice", index);
-        Attempt { stream, max_states: PROOF_STATES, index, ticket: None, search: Guided::default() }
+        Attempt { stream, max_states: PROOF_STATES, index, ticket: None, search: Guided::default(), wishes: None }
     }
 
     /// True once other attempts have ended the search, so that a long step may as well return.
@@ -78,7 +82,7 @@ pub struct Draft {
     pub solution: Vec<Push>,
     /// The pieces that are there only to hide the route.
     pub garbage: Vec<Tile>,
-    /// The tiles that hold a stop or break block of the moves step, which later steps may take away again.
+    /// The tiles that hold a piece of the moves step, which later steps may take away again.
     pub(super) placed: Vec<Tile>,
 }
 
@@ -93,12 +97,24 @@ impl Draft {
     }
 
     /// The tiles that the solution slides a block over or pushes from.
-    pub(super) fn used_tiles(&self) -> Result<Grid<bool>, Shortfall> {
+    pub(super) fn used_tiles(&self, solution: &[Slide]) -> Grid<bool> {
         let mut used = self.board.ground.map(|_| false);
-        for slide in self.slides()? {
+        for slide in solution {
             slide.tiles().chain([slide.push.stance()]).for_each(|tile| used[tile] = true);
         }
-        Ok(used)
+        used
+    }
+
+    /// The plain floor that the solution does not use.
+    pub(super) fn open_tiles(&self, solution: &[Slide]) -> Vec<Tile> {
+        let used = self.used_tiles(solution);
+        used.tiles().filter(|&tile| !used[tile] && self.board.is_plain(tile)).collect()
+    }
+
+    /// The pieces of garbage that it should have in all, while so many tiles are still open.
+    pub(super) fn garbage_wanted(&self, open: usize, density: f64) -> usize {
+        // A hair less, so that 0.07 of 100 tiles is 7 pieces and not the 8 that its binary product rounds up to.
+        (density.min(1.0) * (open + self.garbage.len()) as f64 * (1.0 - 1e-12)).ceil() as usize
     }
 
     /// Whether something shorter than the solution wins.
@@ -110,30 +126,58 @@ impl Draft {
         }
     }
 
-    /// Takes away each placed piece that neither stops a block in the solution nor closes a shortcut, and says
-    /// whether there was one. Where the proof gives up, a break block just stays; a stop block fails the board.
+    /// Takes away the placed pieces that do nothing, and says whether there was one.
     pub(super) fn tidy(&mut self, attempt: &mut Attempt) -> Result<bool, Shortfall> {
-        let mut serving: Vec<Tile> = self.slides()?.iter().filter_map(|slide| slide.obstacle()).collect();
-        serving.sort();
-        self.placed.retain(|&tile| self.board.ground.get(tile).is_some_and(|ground| ground.is_piece()));
+        self.placed.retain(|&tile| self.board.ground.get(tile).is_some_and(|ground| ground.is_obstacle()));
         let pieces = self.placed.len();
-        // A shortcut may itself rest on an idle piece, so taking one away can leave another idle.
-        loop {
-            let before = self.placed.len();
-            let mut failure = None;
-            for tile in self.placed.clone().into_iter().filter(|tile| serving.binary_search(tile).is_err()) {
-                let piece = std::mem::replace(&mut self.board.ground[tile], Ground::Floor);
-                match self.has_shortcut(attempt, attempt.max_states) {
-                    Ok(false) => self.placed.retain(|&placed| placed != tile),
-                    needed => {
-                        self.board.ground[tile] = piece;
-                        failure = failure.or(needed.err().filter(|_| piece == Ground::Stop));
-                    }
+        // A piece may be needed only because of an idle one, so all are tried again after any has gone.
+        let mut needed = 0;
+        let mut failure = None;
+        while needed < self.placed.len() && !attempt.wishes.is_some_and(Wishes::keeps_idle_pieces) {
+            self.placed.rotate_right(1);
+            let tile = self.placed[0];
+            match self.try_without(tile, attempt) {
+                Ok(true) => {
+                    self.placed.remove(0);
+                    (needed, failure) = (0, None);
+                }
+                // Where the proof gives up, a break block just stays; any other piece fails the board.
+                kept => {
+                    failure = failure.or(kept.err().filter(|_| self.board.ground[tile] != Ground::Break));
+                    needed += 1;
                 }
             }
-            if self.placed.len() == before {
-                return failure.map_or(Ok(before < pieces), Err);
+        }
+        failure.map_or(Ok(self.placed.len() < pieces), Err)
+    }
+
+    /// Takes a piece away if the fewest pushes stay as they are, and says whether it did. Unless idle pieces are to be
+    /// stripped, the solution must stay too, which spares the search for every piece that it uses.
+    fn try_without(&mut self, tile: Tile, attempt: &mut Attempt) -> Result<bool, Shortfall> {
+        let piece = std::mem::replace(&mut self.board.ground[tile], Ground::Floor);
+        let is_idle = if self.slides().is_ok() {
+            self.has_shortcut(attempt, attempt.max_states).map(|shortcut| !shortcut)
+        } else if self.garbage.is_empty() && attempt.wishes.is_some_and(Wishes::strips_idle_pieces) {
+            self.find_other_solution(attempt)
+        } else {
+            Ok(false)
+        };
+        if is_idle != Ok(true) {
+            self.board.ground[tile] = piece;
+        }
+        is_idle
+    }
+
+    /// Changes the solution for one that wins now, if the fewest pushes are as many as before.
+    fn find_other_solution(&mut self, attempt: &mut Attempt) -> Result<bool, Shortfall> {
+        let query = Query::new(self.player, attempt.max_states).within(self.solution.len());
+        match attempt.search.solve(&self.board, query) {
+            Verdict::GaveUp => Err(Shortfall::GAVE_UP),
+            Verdict::Solved(other) if other.len() == self.solution.len() => {
+                self.solution = other;
+                Ok(true)
             }
+            _ => Ok(false),
         }
     }
 }

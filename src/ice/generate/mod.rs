@@ -3,10 +3,13 @@
 
 mod change;
 mod check;
+mod climb;
 mod draft;
+mod farthest;
 mod garbage;
 mod goal;
 mod moves;
+mod wishes;
 
 use std::path::Path;
 
@@ -15,12 +18,13 @@ pub use garbage::GarbageStep;
 pub use goal::GoalStep;
 pub use moves::MovesStep;
 
-use super::difficulty::FIGURES;
+use self::wishes::Wishes;
+use super::figures::Searches;
 use super::files::KIND;
-use super::{Board, DEFAULT_MAX_STATES, IceOptions, Push, Puzzle, Solver};
+use super::{DEFAULT_MAX_STATES, IceOptions, Push, Puzzle, Solver};
 use crate::Result;
 use crate::level::{Build, Level, Outcome, Record, Request};
-use crate::search::{Figures, Fitness, Search, Tally, Ticket, Trial};
+use crate::search::{Figures, Search, Tally, Ticket, Trial};
 use crate::text::Source;
 use crate::text::counted;
 
@@ -45,8 +49,9 @@ pub struct Generator {
     /// The steps, in order. They begin as goal, moves and garbage.
     pub steps: Vec<Box<dyn Step>>,
     options: IceOptions,
-    area: Board,
-    fitness: Fitness,
+    wishes: Wishes,
+    /// What the designer should know of the options.
+    warnings: Vec<String>,
 }
 
 /// A board as its written file gives it, with a solution proven shortest.
@@ -61,30 +66,37 @@ impl Generator {
         let options = options.clone().with_area_read(Path::new(""))?;
         let area = options.area()?;
         check::check(&options, &area)?;
-        let IceOptions { blocks, pushes, allow_reversals, require_interaction, break_chance, .. } = options;
+        let wishes = Wishes::new(&options, area)?;
+        let warnings = check::check_wishes(&options, &wishes)?;
+        let IceOptions { blocks, pushes, allow_reversals, break_chance, .. } = options;
+        let require_interaction = options.require_interaction || wishes.required.bounds("interaction").0 > 0.0;
+        let pieces = wishes.usable_pieces();
         let steps: Vec<Box<dyn Step>> = vec![
             Box::new(GoalStep::new(options.goal_size)),
-            Box::new(MovesStep { blocks, pushes, allow_reversals, require_interaction }),
+            Box::new(MovesStep { blocks, pushes, allow_reversals, require_interaction, pieces }),
             Box::new(GarbageStep {
                 density: options.garbage_density,
                 break_chance,
                 keep_interaction: require_interaction,
+                pieces: options.pieces,
             }),
         ];
-        Ok(Generator { steps, area, fitness: Fitness::parse(&options.fitness, &FIGURES)?, options })
+        Ok(Generator { steps, options, wishes, warnings })
     }
 
     /// Makes one level. The request's options are only recorded; those that count were given to [`Generator::new`].
     pub fn build(&self, request: &Request) -> Result<Build> {
         let IceOptions { candidates, attempts, pushes, .. } = self.options;
         let search = Search::new(candidates * attempts).wanted(candidates).watched(request.watcher);
-        let found = search.run(|ticket| self.judge(request.seed, ticket));
+        let searches = Searches::to_record(|figure| request.wants(figure) || self.wishes.names(figure));
+        let found = search.requiring(&self.wishes.required).run(|ticket| self.judge(request.seed, ticket, searches));
         let level = |Proven { puzzle, moves }: Proven, figures, near_win| -> Result<Level> {
             puzzle.level_with(&moves, Record { near_win, ..Record::new(KIND, request, figures) }, request.attachments)
         };
-        let outcome = match (found.best, found.nearest) {
-            (Some(best), _) => {
+        let outcome = match (found.best, found.unmet, found.nearest) {
+            (Some(best), ..) => {
                 let mut level = level(best.value, best.figures, None)?;
+                level.warnings.extend_from_slice(&self.warnings);
                 if found.tally.accepted < candidates {
                     let finished = found.tally.accepted;
                     level
@@ -93,7 +105,8 @@ impl Generator {
                 }
                 Outcome::Accepted(level)
             }
-            (None, Some(nearest)) => {
+            (None, Some(unmet), _) => Outcome::Failed(format!("no board met the requirements: {unmet}")),
+            (None, None, Some(nearest)) => {
                 let longest = counted(nearest.value.moves.len(), "push");
                 let lack = format!("the longest board found needs {longest}, not {pushes}");
                 if self.options.allow_near_win {
@@ -102,19 +115,20 @@ impl Generator {
                     Outcome::Failed(format!("{lack}{}", advice(&found.tally)))
                 }
             }
-            (None, None) => Outcome::Failed(format!("no board was finished{}", advice(&found.tally))),
+            (None, None, None) => Outcome::Failed(format!("no board was finished{}", advice(&found.tally))),
         };
         Ok(Build::new(outcome, found.tally))
     }
 
-    fn judge(&self, seed: u64, ticket: Ticket) -> Trial<Proven> {
+    fn judge(&self, seed: u64, ticket: Ticket, searches: Searches) -> Trial<Proven> {
         let mut attempt = Attempt { ticket: Some(ticket), ..Attempt::new(seed, ticket.index()) };
         attempt.max_states = self.options.max_states.unwrap_or(attempt.max_states);
-        self.attempt(&mut attempt).unwrap_or_else(|shortfall| Trial::rejected(shortfall.0))
+        attempt.wishes = Some(&self.wishes).filter(|wishes| wishes.steer());
+        self.attempt(&mut attempt, searches).unwrap_or_else(|shortfall| Trial::rejected(shortfall.0))
     }
 
-    fn attempt(&self, attempt: &mut Attempt) -> std::result::Result<Trial<Proven>, Shortfall> {
-        let mut draft = Draft::new(self.area.clone(), self.options.player.unwrap_or_default());
+    fn attempt(&self, attempt: &mut Attempt, searches: Searches) -> std::result::Result<Trial<Proven>, Shortfall> {
+        let mut draft = Draft::new(self.wishes.area.clone(), self.options.player.unwrap_or_default());
         for step in &self.steps {
             match step.apply(&mut draft, attempt) {
                 _ if attempt.is_moot() => return Err(Shortfall("moot")),
@@ -130,7 +144,11 @@ impl Generator {
             return Err(Shortfall("too-many-pushes"));
         }
         let figures = if found == wanted || self.options.allow_near_win {
-            proven.puzzle.figures(&mut attempt.search, &proven.moves).map_err(|_| Shortfall::BROKEN_SOLUTION)?
+            let area = Some(&self.wishes.area);
+            proven
+                .puzzle
+                .figures(&mut attempt.search, &proven.moves, area, searches)
+                .map_err(|_| Shortfall::BROKEN_SOLUTION)?
         } else {
             Figures::from([("pushes", found as f64)])
         };
@@ -140,7 +158,7 @@ impl Generator {
         if self.options.require_interaction && figures.get("interaction") != Some(1.0) {
             return Err(Shortfall::NO_INTERACTION);
         }
-        Ok(Trial::accepted(proven, self.fitness.score(&figures), figures))
+        Ok(Trial::accepted(proven, self.wishes.fitness.score(&figures), figures))
     }
 
     /// Writes the board, reads it back and solves that. The draft's own solution is kept if it is as short.
@@ -153,7 +171,7 @@ impl Generator {
         let verdict = solver.solve(&puzzle.board).verdict;
         let shortest = verdict.moves().ok_or(Shortfall(verdict.status()))?;
         if shortest.is_empty() {
-            return Err(Shortfall("too-few-blocks"));
+            return Err(Shortfall::TOO_FEW_BLOCKS);
         }
         let suits = |moves: &&[Push]| {
             let slides = puzzle.board.replay(puzzle.player, moves);
@@ -172,6 +190,7 @@ fn advice(tally: &Tally) -> &'static str {
         Some("no-room-for-garbage") => "; the garbage bars the player or opens shortcuts, so lower --garbage-density",
         Some("too-few-blocks") => "; the blocks could not all be placed, so give them more room or lower --blocks",
         Some("no-interaction") => "; none needed its blocks to interact, so allow more pushes or raise --attempts",
+        Some("too-many-repeats") => "; too many pushes were repeats, so allow them with --require \"repeats >= 0\"",
         Some("proof-gave-up") => "; the proofs gave up, so raise --max-states",
         _ => "; try a larger area, more blocks or more --attempts",
     }

@@ -13,7 +13,7 @@
 
 use crate::grid::Direction;
 use crate::ice::Board;
-use crate::ice::field::{BARS_BLOCK, BARS_PLAYER, BREAKS, Cell, Field, GOAL, refill};
+use crate::ice::field::{BARS_BLOCK, BARS_PLAYER, BREAKS, Field, FieldCell, GOAL, refill};
 
 /// The bound of a dead tile: one from which no block ever reaches a goal.
 pub(super) const DEAD: u32 = u32::MAX;
@@ -24,11 +24,16 @@ pub(super) struct Bounds {
     alone: Vec<u32>,
     /// For each cell, the directions in which a push from it has been looked at.
     swept: Vec<u8>,
-    queue: Vec<Cell>,
+    queue: Vec<FieldCell>,
 }
 
 impl Bounds {
     pub fn load(&mut self, board: &Board, field: &Field) {
+        self.load_for(board, field, board.blocks.len());
+    }
+
+    /// Loads the bounds for up to so many blocks.
+    pub fn load_for(&mut self, board: &Board, field: &Field, blocks: usize) {
         self.queue.clear();
         for (y, row) in (0..).zip(board.ground.rows()) {
             let first = field.cell(crate::grid::Tile::new(0, y));
@@ -37,20 +42,20 @@ impl Bounds {
         let goals = self.queue.len();
         sweep::<true>(field, &mut self.alone, &mut self.swept, &mut self.queue);
         self.queue.truncate(goals);
-        if board.blocks.len() > 1 {
+        if blocks > 1 {
             sweep::<false>(field, &mut self.in_company, &mut self.swept, &mut self.queue);
         }
     }
 
     /// The bound for a block on this cell, while so many blocks are on the board.
     #[inline]
-    pub fn of(&self, cell: Cell, blocks: usize) -> u32 {
+    pub fn of(&self, cell: FieldCell, blocks: usize) -> u32 {
         (if blocks > 1 { &self.in_company } else { &self.alone })[cell as usize]
     }
 }
 
 /// A breadth-first search backwards from the goals, which `queue` holds. It passes each cell once in each direction.
-fn sweep<const ALONE: bool>(field: &Field, pushes: &mut Vec<u32>, swept: &mut Vec<u8>, queue: &mut Vec<Cell>) {
+fn sweep<const ALONE: bool>(field: &Field, pushes: &mut Vec<u32>, swept: &mut Vec<u8>, queue: &mut Vec<FieldCell>) {
     refill(pushes, field.cells(), DEAD);
     refill(swept, field.cells(), 0);
     queue.iter().for_each(|&goal| pushes[goal as usize] = 0);

@@ -2,7 +2,7 @@
 
 use super::Verdict;
 use super::bounds::{Bounds, DEAD};
-use super::space::{Aim, Id, Move, Space};
+use super::space::{Aim, Id, LegalPush, Space};
 use crate::ice::{Board, Player};
 
 /// One question for the search.
@@ -33,16 +33,29 @@ pub(in crate::ice) struct Guided {
     space: Space,
     bounds: Bounds,
     frontier: Frontier,
-    moves: Vec<Move>,
+    moves: Vec<LegalPush>,
     /// While counting, the number of shortest ways to each state.
     ways: Vec<f64>,
     solutions: f64,
+    searched: u64,
 }
 
 impl Guided {
     /// The states that the last search held.
     pub fn states(&self) -> u64 {
         self.space.len() as u64
+    }
+
+    /// The states of all its searches together: a measure of work that is the same on every machine.
+    pub fn searched(&self) -> u64 {
+        self.searched + self.states()
+    }
+
+    /// Lends its tables to another walk over a board's states.
+    pub(super) fn space_for(&mut self, board: &Board, player: Player) -> &mut Space {
+        self.searched += self.states();
+        self.space.load(board, player, Aim::All);
+        &mut self.space
     }
 
     /// The shortest solutions that the last search counted.
@@ -102,6 +115,7 @@ impl Guided {
     }
 
     fn load(&mut self, board: &Board, query: &Query) {
+        self.searched += self.states();
         self.space.load(board, query.player, query.aim);
         self.bounds.load(board, &self.space.field);
         self.frontier.clear();
@@ -112,7 +126,7 @@ impl Guided {
 
     /// Queues the state after a push, unless it is hopeless or known by a way as short.
     #[inline]
-    fn offer(&mut self, parent: Id, step: &Move, estimate: u32, query: &Query) {
+    fn offer(&mut self, parent: Id, step: &LegalPush, estimate: u32, query: &Query) {
         let pushes = self.space.pushes(parent) + 1;
         if estimate.saturating_add(pushes) > query.most_pushes {
             return;
@@ -130,7 +144,7 @@ impl Guided {
 
     /// At least so many pushes remain in the current state, or after a push from it.
     #[inline]
-    fn estimate(&self, aim: Aim, step: Option<&Move>) -> u32 {
+    fn estimate(&self, aim: Aim, step: Option<&LegalPush>) -> u32 {
         let blocks = self.space.blocks();
         let left = blocks.len() - usize::from(step.is_some_and(|step| step.glide.sinks));
         let counted = blocks.filter(|&(_, marked)| marked || !matches!(aim, Aim::Only(_)));

@@ -2,10 +2,12 @@
 
 mod bounds;
 mod breadth;
+mod game;
 mod guided;
 mod space;
 
 pub use breadth::StateMap;
+pub(super) use game::{ESTIMATED, graph_figures};
 pub(super) use guided::{Guided, Query};
 pub(super) use space::Aim;
 

@@ -11,7 +11,7 @@
 use hashbrown::HashTable;
 
 use crate::grid::Direction;
-use crate::ice::field::{Cell, Field, Glide};
+use crate::ice::field::{Field, FieldCell, Glide};
 use crate::ice::{Board, Player, Push};
 use crate::limits;
 
@@ -32,7 +32,7 @@ const LEAST_BYTES: u64 = 4 << 20;
 /// keeps the time in bounds on huge ones, where one walk can cost as much as a thousand states.
 const WALKING_A_STATE: u64 = 2000;
 /// A state's node, its share of the table while that grows, its place in a queue and its count of ways.
-const OVERHEAD_BYTES: u64 = size_of::<Node>() as u64 + 28;
+const OVERHEAD_BYTES: u64 = size_of::<StateNode>() as u64 + 28;
 
 /// What counts as winning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub(in crate::ice) enum Aim {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct StateNode {
     offset: u32,
     blocks: u32,
     broken: u32,
@@ -60,10 +60,10 @@ struct Node {
 
 /// A legal push in the current state.
 #[derive(Clone, Copy)]
-pub(super) struct Move {
+pub(super) struct LegalPush {
     index: usize,
     direction: Direction,
-    pub from: Cell,
+    pub from: FieldCell,
     pub glide: Glide,
     pub marked: bool,
 }
@@ -74,14 +74,14 @@ pub(super) struct Space {
     /// The start has no player, so its free sides may lie in different regions.
     starts_anywhere: bool,
     aim: Aim,
-    nodes: Vec<Node>,
+    nodes: Vec<StateNode>,
     words: Vec<u32>,
     table: HashTable<Id>,
     /// The state that stands on the field.
     current: Id,
     /// The words of the state that is being looked up.
     key: Vec<u32>,
-    sides: Vec<Cell>,
+    sides: Vec<FieldCell>,
 }
 
 impl Default for Space {
@@ -113,7 +113,7 @@ impl Space {
         if let Some(start) = board.start.filter(|_| self.walks) {
             self.note_reach(self.field.cell(start), blocks, None);
         }
-        self.add(Node { blocks: blocks as u32, hash, ..Node::default() });
+        self.add(StateNode { blocks: blocks as u32, hash, ..StateNode::default() });
         if self.starts_anywhere {
             self.table.clear();
         }
@@ -142,8 +142,14 @@ impl Space {
 
     /// The current state's blocks, each with whether it is marked.
     #[inline]
-    pub fn blocks(&self) -> impl ExactSizeIterator<Item = (Cell, bool)> {
+    pub fn blocks(&self) -> impl ExactSizeIterator<Item = (FieldCell, bool)> {
         self.block_words().iter().map(|&word| (word >> CELL_SHIFT, word & MARK != 0))
+    }
+
+    /// The cells of a state's blocks.
+    pub fn cells_of(&self, id: Id) -> impl Iterator<Item = FieldCell> {
+        let node = &self.nodes[id as usize];
+        self.words[node.offset as usize..][..node.blocks as usize].iter().map(|word| word >> CELL_SHIFT)
     }
 
     #[inline]
@@ -171,12 +177,15 @@ impl Space {
     /// The current state's legal pushes, less those that end on a cell that is not `wanted`. They are listed at the
     /// front of `buffer`.
     #[inline]
-    pub fn moves(&self, buffer: &mut Vec<Move>, wanted: impl Fn(Cell) -> bool) -> usize {
+    pub fn moves(&self, buffer: &mut Vec<LegalPush>, wanted: impl Fn(FieldCell) -> bool) -> usize {
         let blocks = self.block_words();
         let committed = self.aim == Aim::BlockByBlock && blocks.iter().any(|word| word & MARK != 0);
         if buffer.len() < blocks.len() * 4 {
             let glide = Glide { to: 0, sinks: false, breaks: false };
-            buffer.resize(blocks.len() * 4, Move { index: 0, direction: Direction::Up, from: 0, glide, marked: false });
+            buffer.resize(
+                blocks.len() * 4,
+                LegalPush { index: 0, direction: Direction::Up, from: 0, glide, marked: false },
+            );
         }
         let mut count = 0;
         for (index, &word) in blocks.iter().enumerate().filter(|&(_, word)| !committed || word & MARK != 0) {
@@ -186,7 +195,7 @@ impl Space {
                 let glide = self.field.glide(from, direction);
                 let can_push = (word & (1 << direction as u32) == 0)
                     & self.field.can_stand(self.field.step(from, direction.opposite()));
-                buffer[count] = Move { index, direction, from, glide, marked };
+                buffer[count] = LegalPush { index, direction, from, glide, marked };
                 count += usize::from(can_push & (glide.to != from) & wanted(glide.to));
             }
         }
@@ -194,12 +203,12 @@ impl Space {
     }
 
     #[inline]
-    pub fn wins(&self, step: &Move) -> bool {
+    pub fn wins(&self, step: &LegalPush) -> bool {
         step.glide.sinks && if let Aim::Only(_) = self.aim { step.marked } else { self.block_words().len() == 1 }
     }
 
     /// The state that a push leads to, and whether this is the shortest way to it yet.
-    pub fn follow(&mut self, step: &Move) -> (Id, bool) {
+    pub fn follow(&mut self, step: &LegalPush) -> (Id, bool) {
         let (child, moved) = self.pack(step);
         let blocks = child.blocks as usize;
         let player = self.field.follow(step.from, step.direction, step.glide.to);
@@ -218,7 +227,7 @@ impl Space {
             let node = &mut self.nodes[id as usize];
             let shorter = child.pushes < node.pushes;
             if shorter {
-                *node = Node { offset: node.offset, ..child };
+                *node = StateNode { offset: node.offset, ..child };
             }
             return (id, shorter);
         }
@@ -230,11 +239,11 @@ impl Space {
 
     /// Writes the state after a push into `key`, with no side barred. Returns its node, and the moved block's place.
     #[inline]
-    fn pack(&mut self, step: &Move) -> (Node, Option<usize>) {
+    fn pack(&mut self, step: &LegalPush) -> (StateNode, Option<usize>) {
         let parent = self.nodes[self.current as usize];
         let (blocks, rest) = self.words[parent.offset as usize..].split_at(parent.blocks as usize);
         let push = step.from << 2 | step.direction as u32;
-        let mut child = Node { pushes: parent.pushes + 1, parent: self.current, push, ..parent };
+        let mut child = StateNode { pushes: parent.pushes + 1, parent: self.current, push, ..parent };
         child.hash ^= block_hash(blocks[step.index]);
         self.key.clear();
         for (index, word) in blocks.iter().enumerate() {
@@ -263,7 +272,7 @@ impl Space {
 
     /// The state with the broken tiles of `key`, whose blocks `same` accepts.
     #[inline]
-    fn find(&self, child: &Node, same: impl Fn(&[u32], &[u32]) -> bool) -> Option<Id> {
+    fn find(&self, child: &StateNode, same: impl Fn(&[u32], &[u32]) -> bool) -> Option<Id> {
         let (blocks, broken) = self.key.split_at(child.blocks as usize);
         let matches = |&id: &Id| {
             let node = &self.nodes[id as usize];
@@ -275,16 +284,16 @@ impl Space {
         self.table.find(widen(child.hash), matches).copied()
     }
 
-    fn add(&mut self, node: Node) -> Id {
+    fn add(&mut self, node: StateNode) -> Id {
         let id = self.nodes.len() as Id;
-        self.nodes.push(Node { offset: self.words.len() as u32, ..node });
+        self.nodes.push(StateNode { offset: self.words.len() as u32, ..node });
         self.words.extend_from_slice(&self.key);
         self.table.insert_unique(widen(node.hash), id, |&id| widen(self.nodes[id as usize].hash));
         id
     }
 
     /// Bars in `key` the sides that the player cannot reach after a push.
-    fn walk_after(&mut self, step: &Move, player: Cell, blocks: usize, moved: Option<usize>) {
+    fn walk_after(&mut self, step: &LegalPush, player: FieldCell, blocks: usize, moved: Option<usize>) {
         let reached_all =
             !(self.starts_anywhere && self.current == 0) && self.block_words().iter().all(|word| word & BARRED == 0);
         if reached_all && step.glide.sinks {
@@ -296,7 +305,7 @@ impl Space {
     }
 
     /// Bars in `key` the sides out of reach from `player`. If he gets round the block `suspect`, none is.
-    fn note_reach(&mut self, player: Cell, blocks: usize, suspect: Option<usize>) {
+    fn note_reach(&mut self, player: FieldCell, blocks: usize, suspect: Option<usize>) {
         let field = &mut self.field;
         self.sides.clear();
         for word in &self.key[suspect.map_or(0..blocks, |index| index..index + 1)] {
@@ -319,7 +328,7 @@ impl Space {
     }
 
     /// The best known way to the current state, and then one more push.
-    pub fn way_through(&self, last: &Move) -> Vec<Push> {
+    pub fn way_through(&self, last: &LegalPush) -> Vec<Push> {
         let mut pushes = vec![Push::new(self.field.tile(last.from), last.direction)];
         let mut id = self.current;
         while id != 0 {

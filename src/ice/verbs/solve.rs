@@ -1,11 +1,14 @@
 //! `solve` for an ice board.
 
-use crate::ice::{Claim, DEFAULT_MAX_STATES, Method, Player, Push, Puzzle, Solver, StateMap, Verdict};
-use crate::level::Options;
 use serde::Serialize;
 
 use crate::Result;
-use crate::level::{Input, Report};
+use crate::ice::figures::{FIGURES, Searches};
+use crate::ice::level::{ESTIMATE_WARNING, area_of};
+use crate::ice::solve::{ESTIMATED, Guided};
+use crate::ice::{Claim, DEFAULT_MAX_STATES, Method, Player, Push, Puzzle, Solver, StateMap, Verdict};
+use crate::level::{Input, Options, Record, Report};
+use crate::search::Figures;
 
 #[derive(clap::Args, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -24,6 +27,10 @@ pub(super) struct IceSolveFlags {
     #[arg(long)]
     #[serde(skip)]
     map: bool,
+    /// Also measure all the level's figures
+    #[arg(long)]
+    #[serde(skip)]
+    measure: bool,
     /// Print the move report: the board after each push
     #[arg(long)]
     #[serde(skip)]
@@ -52,6 +59,8 @@ struct SolvedBoard<'a> {
     /// Null if it was asked for and gave up.
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<Option<StateMap>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    measures: Option<Figures>,
 }
 
 pub(super) fn run(input: &Input, flags: IceSolveFlags) -> Result<Report> {
@@ -70,10 +79,30 @@ pub(super) fn run(input: &Input, flags: IceSolveFlags) -> Result<Report> {
         states: outcome.states,
         claim: puzzle.claim(&outcome.verdict),
         map: flags.map.then(|| solver.map(&puzzle.board)),
+        measures: pushes.filter(|_| flags.measure).map(|moves| measure(input, &puzzle, moves)).transpose()?,
     };
     let text = describe(&solved, &outcome.verdict, &puzzle, &flags)?;
     // A board that is won with no push is no level, as in a folder.
     Ok(Report::new(pushes.is_some() && solved.map != Some(None), &solved, text)?.with_level(level.transpose()?))
+}
+
+/// All the figures. A stored level is measured by its own solution, garbage and area, as its record was.
+fn measure(input: &Input, puzzle: &Puzzle, shortest: &[Push]) -> Result<Figures> {
+    let stored = input.stored.and_then(|files| Some((Puzzle::of_level(files).ok()?, Record::of(files).ok()?)));
+    let (puzzle, record) = match stored.filter(|(stored, _)| stored.board == puzzle.board) {
+        Some((stored, record)) => (Puzzle { player: puzzle.player, ..stored }, record),
+        None => (puzzle.clone(), None),
+    };
+    let own = puzzle.winning_moves().filter(|own| own.len() == shortest.len());
+    let (moves, area) = (own.as_deref().unwrap_or(shortest), record.as_ref().and_then(area_of));
+    let figures = puzzle.figures(&mut Guided::default(), moves, area.as_ref(), Searches::named(|_| true))?;
+    for name in FIGURES.into_iter().filter(|name| figures.get(name).is_none()) {
+        input.warn(input.source.fault(format!("`{name}` is left out, since the search for it gave up")));
+    }
+    if figures.get(ESTIMATED).is_some() {
+        input.warn(input.source.fault(ESTIMATE_WARNING));
+    }
+    Ok(figures)
 }
 
 fn describe(solved: &SolvedBoard, verdict: &Verdict, puzzle: &Puzzle, flags: &IceSolveFlags) -> Result<String> {
@@ -103,5 +132,6 @@ fn describe(solved: &SolvedBoard, verdict: &Verdict, puzzle: &Puzzle, flags: &Ic
             (1..).zip(puzzle.board.replay(player, moves)?).map(|(number, slide)| format!("{number:>3}. {slide}\n")),
         );
     }
+    text.extend(solved.measures.iter().map(|figures| format!("\n{figures}")));
     Ok(text)
 }

@@ -1,0 +1,208 @@
+//! The figures of a level. Its budgets are fixed here, not by options, so that verifying always measures the same.
+
+use super::solve::{self, Aim, Guided, Query};
+use super::{Board, Ground, Player, Position, Slide, Stopper, Verdict};
+use crate::grid::Tile;
+use crate::search::Figures;
+
+/// Every figure that can be named.
+pub(super) const FIGURES: [&str; 22] = [
+    "difficulty",
+    "challenge",
+    "pushes",
+    "solutions",
+    "repeats",
+    "idle_pieces",
+    "catches",
+    "piece_changes",
+    "dead_share",
+    "dead_first_moves",
+    "first_moves",
+    "first_move_budget",
+    "interaction",
+    "block_stops",
+    "broken",
+    "blocks",
+    "stop_blocks",
+    "break_blocks",
+    "voids",
+    "needed_breaks",
+    "needed_voids",
+    "garbage",
+];
+
+/// States for one search while measuring. Two such searches fit in 200 MB.
+const MEASURING_STATES: u64 = 500_000;
+
+/// The least budget for winning after a first move. It doubles until it covers the count of solutions, so that the
+/// first move of a shortest solution is never taken for a dead one.
+const FIRST_MOVE_STATES: u64 = 10_000;
+
+/// Which of the figures that take a search are to be measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Searches {
+    pub solutions: bool,
+    pub first_moves: bool,
+    pub interaction: bool,
+    pub idle_pieces: bool,
+    pub needed_breaks: bool,
+    pub needed_voids: bool,
+    pub graph: bool,
+}
+
+impl Searches {
+    /// Those for the figures that are named, and no others.
+    pub fn named(is_named: impl Fn(&str) -> bool) -> Searches {
+        let any = |names: &[&str]| names.iter().any(|name| is_named(name));
+        Searches {
+            solutions: is_named("solutions"),
+            first_moves: any(&["difficulty", "first_moves", "dead_first_moves", "first_move_budget"]),
+            interaction: is_named("interaction"),
+            idle_pieces: is_named("idle_pieces"),
+            needed_breaks: is_named("needed_breaks"),
+            needed_voids: is_named("needed_voids"),
+            graph: any(&["challenge", "catches", "piece_changes", "dead_share"]),
+        }
+    }
+
+    /// Those that every level records, and those for the figures that are named.
+    pub fn to_record(is_named: impl Fn(&str) -> bool) -> Searches {
+        Searches { solutions: true, first_moves: true, interaction: true, ..Searches::named(is_named) }
+    }
+}
+
+/// A board with a shortest solution, and what else its figures depend on.
+#[derive(Clone, Copy)]
+pub(super) struct Measurable<'a> {
+    pub board: &'a Board,
+    pub player: Player,
+    pub solution: &'a [Slide],
+    pub garbage: usize,
+    /// What it was built in, whose pieces we did not place.
+    pub area: Option<&'a Board>,
+}
+
+impl Measurable<'_> {
+    /// A figure whose search gave up is left out.
+    pub fn figures(&self, search: &mut Guided, wanted: Searches) -> Figures {
+        let mut figures = self.counts();
+        if wanted.solutions || wanted.first_moves {
+            let solutions = self.count_solutions(search);
+            solutions.into_iter().for_each(|solutions| figures.set("solutions", solutions));
+            if wanted.first_moves {
+                self.measure_first_moves(search, solutions, &mut figures);
+            }
+        }
+        let mut set = |name, value: Option<usize>| value.into_iter().for_each(|value| figures.set(name, value as f64));
+        if wanted.interaction {
+            set("interaction", needs_interaction(search, self.board, self.player, MEASURING_STATES).map(usize::from));
+        }
+        if wanted.idle_pieces {
+            set("idle_pieces", self.count_replaceable(search, Ground::is_obstacle, &[Ground::Floor]));
+        }
+        let is_break: fn(Ground) -> bool = |ground| ground == Ground::Break;
+        let sorts =
+            [("needed_breaks", wanted.needed_breaks, is_break), ("needed_voids", wanted.needed_voids, Ground::is_void)];
+        for (name, _, is_of_sort) in sorts.into_iter().filter(|&(_, is_wanted, _)| is_wanted) {
+            let replaceable = self.count_replaceable(search, is_of_sort, &[Ground::Stop, Ground::Floor]);
+            set(name, replaceable.map(|replaceable| self.placed(is_of_sort).count() - replaceable));
+        }
+        if wanted.graph {
+            figures.merge(solve::graph_figures(search, self.board, self.player, self.solution));
+        }
+        figures
+    }
+
+    /// The figures that take no search.
+    fn counts(&self) -> Figures {
+        let stops = |stopper| self.solution.iter().filter(|slide| slide.stopper == stopper).count() as f64;
+        Figures::from([
+            ("pushes", self.solution.len() as f64),
+            ("blocks", self.board.blocks.len() as f64),
+            ("repeats", repeats(self.solution) as f64),
+            ("block_stops", stops(Stopper::Block)),
+            ("broken", stops(Stopper::BreakBlock)),
+            ("stop_blocks", self.board.count(|ground| ground == Ground::Stop) as f64),
+            ("break_blocks", self.board.count(|ground| ground == Ground::Break) as f64),
+            ("voids", self.placed(Ground::is_void).count() as f64),
+            ("garbage", self.garbage as f64),
+        ])
+    }
+
+    /// The tiles of a sort that the area does not have.
+    fn placed(&self, is_of_sort: fn(Ground) -> bool) -> impl Iterator<Item = Tile> {
+        let ground = &self.board.ground;
+        let is_ours = |tile: Tile| self.area.is_none_or(|area| area.ground.get(tile) != Some(&ground[tile]));
+        ground.tiles().filter(move |&tile| is_of_sort(ground[tile]) && is_ours(tile))
+    }
+
+    /// How many placed pieces of a sort could each be changed for one of `others`, and leave the fewest pushes be.
+    fn count_replaceable(
+        &self,
+        search: &mut Guided,
+        is_of_sort: fn(Ground) -> bool,
+        others: &[Ground],
+    ) -> Option<usize> {
+        let query = Query::new(self.player, MEASURING_STATES).within(self.solution.len());
+        let (mut changed, mut count) = (self.board.clone(), 0);
+        for tile in self.placed(is_of_sort) {
+            for &other in others.iter().filter(|other| other.holds_block() || !self.board.blocks.contains(&tile)) {
+                changed.ground[tile] = other;
+                match search.solve(&changed, query) {
+                    Verdict::GaveUp => return None,
+                    Verdict::Solved(moves) if moves.len() == self.solution.len() => {
+                        count += 1;
+                        break;
+                    }
+                    _ => {}
+                }
+            }
+            changed.ground[tile] = self.board.ground[tile];
+        }
+        Some(count)
+    }
+
+    fn count_solutions(&self, search: &mut Guided) -> Option<f64> {
+        let counting = Query { counts: true, ..Query::new(self.player, MEASURING_STATES).within(self.solution.len()) };
+        search.solve(self.board, counting).moves().map(|_| search.solutions().min(f64::MAX))
+    }
+
+    /// The `search` has just counted the solutions, and its size sets the budget.
+    fn measure_first_moves(&self, search: &mut Guided, solutions: Option<f64>, figures: &mut Figures) {
+        let pushes = self.solution.len() as f64;
+        let choice = solutions.map_or(1.0, |solutions| libm::log2(solutions) / pushes.max(1.0));
+        let doubling = solutions.map_or(1, |_| search.states().div_ceil(FIRST_MOVE_STATES).next_power_of_two());
+        let query = Query::new(self.player, FIRST_MOVE_STATES * doubling);
+        let start = Position::new(self.board, self.player);
+        let first_moves = start.legal_pushes();
+        let others = first_moves.iter().filter(|&&push| self.solution.first().is_none_or(|slide| slide.push != push));
+        let dead = others.filter(|&&push| {
+            let mut position = start.clone();
+            position.push(push).is_err() || search.solve(position.board(), query).moves().is_none()
+        });
+        let dead_share = dead.count() as f64 / first_moves.len().max(1) as f64;
+        figures.set("first_moves", first_moves.len() as f64);
+        figures.set("first_move_budget", query.max_states as f64);
+        figures.set("dead_first_moves", dead_share);
+        figures.set("difficulty", (pushes * (1.0 + dead_share) / (1.0 + choice) * 100.0).round() / 100.0);
+    }
+}
+
+/// The pushes that send a block on in the direction of its last push.
+pub(super) fn repeats(solution: &[Slide]) -> usize {
+    let is_repeat = |(place, slide): &(usize, &Slide)| {
+        let last = solution[..*place].iter().rfind(|earlier| earlier.block == slide.block);
+        last.is_some_and(|last| last.push.direction == slide.push.direction)
+    };
+    solution.iter().enumerate().filter(is_repeat).count()
+}
+
+/// Whether there is no solution, of any length, that finishes with each block before it touches the next. `None` if
+/// the search gave up.
+pub(super) fn needs_interaction(search: &mut Guided, board: &Board, player: Player, max_states: u64) -> Option<bool> {
+    match search.solve(board, Query { aim: Aim::BlockByBlock, ..Query::new(player, max_states) }) {
+        Verdict::Solved(_) => Some(false),
+        Verdict::Unsolvable => Some(true),
+        Verdict::GaveUp => None,
+    }
+}

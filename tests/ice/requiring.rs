@@ -1,0 +1,177 @@
+//! `--pieces`, `--require` and `--fitness`, and the figures that they name, checked against the plain reference.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::board;
+use crate::common::Scratch;
+use crate::reference::Reference;
+
+const TIGHT: &str = "generate ice --width 8 --height 8 --blocks 2 --goal-size 1x1 --garbage-density 0";
+
+/// The start as text, the recorded figures and the recorded moves.
+fn make(scratch: &Scratch, line: &str) -> (String, Value, Value) {
+    scratch.ok(&format!("{line} --save-dir out --overwrite"));
+    let figures = scratch.json("out/level.json")["levelsmith"]["figures"].clone();
+    (scratch.read("out/starting-map.txt"), figures, scratch.json("out/solution-fixture.json")["moves"].clone())
+}
+
+/// How many of these `symbols` could each be changed for one of `others`, and leave the fewest pushes as they are.
+pub fn replaceable(text: &str, symbols: &str, others: &[&str]) -> usize {
+    let fewest = Reference::new(text, true).fewest();
+    let would_do = |at: usize, other: &str| {
+        Reference::new(&[&text[..at], other, &text[at + 1..]].concat(), true).fewest() == fewest
+    };
+    text.match_indices(|symbol| symbols.contains(symbol))
+        .filter(|&(at, _)| others.iter().any(|other| would_do(at, other)))
+        .count()
+}
+
+fn repeats(text: &str, moves: &Value) -> usize {
+    let slides =
+        board(text).replay(Default::default(), &serde_json::from_value::<Vec<_>>(moves.clone()).unwrap()).unwrap();
+    let mut last = BTreeMap::new();
+    slides.iter().filter(|slide| last.insert(slide.block, slide.push.direction) == Some(slide.push.direction)).count()
+}
+
+#[test]
+fn a_tight_level_has_the_figures_that_the_reference_finds() {
+    let scratch = Scratch::new();
+    for seed in 1..=5 {
+        let line =
+            format!("{TIGHT} --pushes 16 --pieces stop --require 'idle_pieces == 0, solutions <= 4' --seed {seed}");
+        let (text, figures, moves) = make(&scratch, &line);
+        let reference = Reference::new(&text, true);
+        let (pushes, solutions) = reference.solve().unwrap();
+        assert!(
+            pushes == 16 && solutions <= 4 && reference.wins_by(&moves) && !text.contains(['%', '+', '@']),
+            "{text}"
+        );
+        assert_eq!(replaceable(&text, "#", &["."]), 0, "{text}");
+        assert_eq!((&figures["solutions"], &figures["idle_pieces"]), (&solutions.into(), &0.into()));
+        assert_eq!(figures["repeats"], repeats(&text, &moves));
+    }
+}
+
+#[test]
+fn measuring_agrees_with_the_reference_and_with_the_record() {
+    let scratch = Scratch::new();
+    for seed in 1..=4 {
+        let line = "generate ice --width 6 --height 6 --blocks 2 --goal-size 1x1 --pushes 7";
+        let (text, recorded, _) =
+            make(&scratch, &format!("{line} --pieces stop,break,block-void,player-void --seed {seed}"));
+        let measures = scratch.ok("solve out/starting-fixture.json --measure --format json").json()["measures"].clone();
+        recorded.as_object().unwrap().iter().for_each(|(name, value)| assert_eq!(&measures[name], value, "{name}"));
+        let (catches, piece_changes) = Reference::new(&text, true).catches_and_piece_changes().unwrap();
+        let voids = text.matches(['+', '@']).count();
+        for (name, value) in [
+            ("catches", catches),
+            ("piece_changes", piece_changes),
+            ("voids", voids),
+            ("idle_pieces", replaceable(&text, "#%+@", &["."])),
+            ("needed_voids", voids - replaceable(&text, "+@", &[".", "#"])),
+            ("needed_breaks", text.matches('%').count() - replaceable(&text, "%", &[".", "#"])),
+        ] {
+            assert_eq!(measures[name], value, "{name} of\n{text}");
+        }
+        assert!(measures["challenge"].as_f64() > Some(0.0));
+    }
+}
+
+#[test]
+fn the_dead_share_leaves_out_what_is_lost_at_a_glance() {
+    // Up wins by a push to the left. Right leaves the block where it can be pushed only to an edge. The rest are edges.
+    let scratch = Scratch::new();
+    scratch.write("a.txt", "...#...\n.$.....\n.......\n...o..#\n.......\n");
+    let measures = scratch.ok("solve a.txt --measure --format json").json()["measures"].clone();
+    assert_eq!((&measures["dead_share"], &measures["idle_pieces"]), (&0.25.into(), &1.into()));
+}
+
+#[test]
+fn only_the_pieces_asked_for_are_placed_garbage_included() {
+    let scratch = Scratch::new();
+    for (pieces, symbols) in [("stop", "#"), ("break", "%"), ("block-void", "+"), ("player-void,stop", "@#")] {
+        let line =
+            format!("generate ice --width 8 --height 8 --blocks 2 --pushes 8 --garbage-density 0.3 --pieces {pieces}");
+        let (text, figures, _) = make(&scratch, &line);
+        assert!("#%+@!".chars().all(|symbol| text.contains(symbol) == symbols.contains(symbol)), "{pieces}:\n{text}");
+        assert!(figures["garbage"].as_u64() > Some(3));
+        assert_eq!(Reference::new(&text, true).fewest(), Some(8));
+    }
+}
+
+#[test]
+fn an_area_s_pieces_are_not_ours() {
+    let scratch = Scratch::new();
+    scratch.write("area.txt", "!!.....\n!......\n.......\n...$...\n.......\n.......\n......#\n");
+    let line = "generate ice --area area.txt --blocks 2 --pushes 8 --garbage-density 0 --pieces stop,block-void";
+    let (text, figures, _) = make(&scratch, &format!("{line} --require 'idle_pieces == 0, voids == 2'"));
+    assert_eq!((text.matches('+').count(), text.matches('!').count(), &figures["voids"]), (2, 3, &2.into()));
+    scratch.ok("verify out");
+}
+
+#[test]
+fn a_requirement_steers_a_single_attempt_garbage_and_all() {
+    let scratch = Scratch::new();
+    let line = "generate ice --width 9 --height 9 --blocks 2 --goal-size 1x1 --pushes 10 --attempts 2 --require";
+    let (text, ..) = make(&scratch, &format!("{line} 'solutions == 1, break_blocks == 1, block_stops + catches >= 5'"));
+    assert_eq!((Reference::new(&text, true).solve(), text.matches('%').count()), (Some((10, 1)), 1));
+}
+
+#[test]
+fn a_fitness_is_climbed_without_candidates() {
+    let scratch = Scratch::new();
+    let stops =
+        |sign| make(&scratch, &format!("{TIGHT} --pushes 10 --fitness {sign}block_stops")).1["block_stops"].as_u64();
+    assert!(stops("-") == Some(0) && stops("") >= Some(4));
+}
+
+#[test]
+fn at_default_options_a_tenth_of_the_pushes_at_most_are_repeats() {
+    let scratch = Scratch::new();
+    for seed in 1..=3 {
+        let (text, _, moves) = make(&scratch, &format!("generate ice --seed {seed}"));
+        assert!(repeats(&text, &moves) <= 2, "{text}");
+    }
+}
+
+#[test]
+fn an_unmet_requirement_says_how_near_it_came() {
+    let line =
+        "generate ice --width 4 --height 4 --blocks 1 --goal-size 1x1 --pushes 2 --garbage-density 0 --attempts 1";
+    let scratch = Scratch::new();
+    scratch
+        .exits(1, &format!("{line} --require 'solutions >= 50' --save-dir out"))
+        .says("`solutions >= 50` turned away 1");
+}
+
+#[test]
+fn wishes_that_the_options_rule_out_are_refused() {
+    let scratch = Scratch::new();
+    for (options, cause) in [
+        ("--pieces stop --fitness break_blocks", "can never change `break_blocks`"),
+        ("--require 'voids >= 1'", "can never change `voids`"),
+        ("--require 'pushes > 30'", "can never change `pushes`"),
+        ("--require 'idle_pieces == 0'", "--garbage-density 0"),
+        ("--require 'solutions < 1'", "at least 1"),
+        ("--require 'repeats > 17'", "at most 17"),
+        ("--pieces stop,brake", "did you mean `break`"),
+        ("--pieces none", "--garbage-density 0"),
+        ("--blocks 100 --pushes 200", "do not fit"),
+    ] {
+        scratch.exits(2, &format!("generate ice {options} --save-dir out")).says(cause);
+    }
+}
+
+#[test]
+fn a_costly_figure_that_was_recorded_is_measured_again() {
+    let scratch = Scratch::new();
+    make(&scratch, &format!("{TIGHT} --pushes 6 --require 'challenge > 1, idle_pieces < 9'"));
+    for figure in ["challenge", "idle_pieces", "repeats"] {
+        scratch.edit_json("out/level.json", |definition| definition["levelsmith"]["figures"][figure] = 7.into());
+        scratch.exits(1, "verify out").says(figure);
+        scratch.run("verify out --update");
+        scratch.ok("verify out");
+    }
+}
