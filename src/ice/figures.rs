@@ -6,7 +6,7 @@ use crate::grid::Tile;
 use crate::search::Figures;
 
 /// Every figure that can be named.
-pub(super) const FIGURES: [&str; 22] = [
+pub(super) const FIGURES: [&str; 24] = [
     "difficulty",
     "challenge",
     "pushes",
@@ -26,9 +26,19 @@ pub(super) const FIGURES: [&str; 22] = [
     "stop_blocks",
     "break_blocks",
     "voids",
+    "needed_stops",
     "needed_breaks",
-    "needed_voids",
+    "needed_block_voids",
+    "needed_player_voids",
     "garbage",
+];
+
+/// For each sort of piece, the figure that counts those that no win can do without.
+pub(super) const NEEDED: [(Ground, &str); 4] = [
+    (Ground::Stop, "needed_stops"),
+    (Ground::Break, "needed_breaks"),
+    (Ground::BlockVoid, "needed_block_voids"),
+    (Ground::PlayerVoid, "needed_player_voids"),
 ];
 
 /// States for one search while measuring. Two such searches fit in 200 MB.
@@ -45,8 +55,8 @@ pub(super) struct Searches {
     pub first_moves: bool,
     pub interaction: bool,
     pub idle_pieces: bool,
-    pub needed_breaks: bool,
-    pub needed_voids: bool,
+    /// In the order of [`NEEDED`].
+    pub needed: [bool; 4],
     pub graph: bool,
 }
 
@@ -59,8 +69,7 @@ impl Searches {
             first_moves: any(&["difficulty", "first_moves", "dead_first_moves", "first_move_budget"]),
             interaction: is_named("interaction"),
             idle_pieces: is_named("idle_pieces"),
-            needed_breaks: is_named("needed_breaks"),
-            needed_voids: is_named("needed_voids"),
+            needed: NEEDED.map(|(_, name)| is_named(name)),
             graph: any(&["challenge", "catches", "piece_changes", "dead_share"]),
         }
     }
@@ -98,14 +107,10 @@ impl Measurable<'_> {
             set("interaction", needs_interaction(search, self.board, self.player, MEASURING_STATES).map(usize::from));
         }
         if wanted.idle_pieces {
-            set("idle_pieces", self.count_replaceable(search, Ground::is_obstacle, &[Ground::Floor]));
+            set("idle_pieces", self.count_placed(Ground::is_obstacle, |tile| self.is_idle(search, tile)));
         }
-        let is_break: fn(Ground) -> bool = |ground| ground == Ground::Break;
-        let sorts =
-            [("needed_breaks", wanted.needed_breaks, is_break), ("needed_voids", wanted.needed_voids, Ground::is_void)];
-        for (name, _, is_of_sort) in sorts.into_iter().filter(|&(_, is_wanted, _)| is_wanted) {
-            let replaceable = self.count_replaceable(search, is_of_sort, &[Ground::Stop, Ground::Floor]);
-            set(name, replaceable.map(|replaceable| self.placed(is_of_sort).count() - replaceable));
+        for ((sort, name), _) in NEEDED.into_iter().zip(wanted.needed).filter(|&(_, is_wanted)| is_wanted) {
+            set(name, self.count_placed(|ground| ground == sort, |tile| self.is_needed(search, tile)));
         }
         if wanted.graph {
             figures.merge(solve::graph_figures(search, self.board, self.player, self.solution));
@@ -130,36 +135,49 @@ impl Measurable<'_> {
     }
 
     /// The tiles of a sort that the area does not have.
-    fn placed(&self, is_of_sort: fn(Ground) -> bool) -> impl Iterator<Item = Tile> {
+    fn placed(&self, is_of_sort: impl Fn(Ground) -> bool) -> impl Iterator<Item = Tile> {
         let ground = &self.board.ground;
         let is_ours = |tile: Tile| self.area.is_none_or(|area| area.ground.get(tile) != Some(&ground[tile]));
         ground.tiles().filter(move |&tile| is_of_sort(ground[tile]) && is_ours(tile))
     }
 
-    /// How many placed pieces of a sort could each be changed for one of `others`, and leave the fewest pushes be.
-    fn count_replaceable(
+    /// How many placed pieces of a sort pass a test. `None` if it gave up on one.
+    fn count_placed(
         &self,
-        search: &mut Guided,
-        is_of_sort: fn(Ground) -> bool,
-        others: &[Ground],
+        is_of_sort: impl Fn(Ground) -> bool,
+        mut test: impl FnMut(Tile) -> Option<bool>,
     ) -> Option<usize> {
+        self.placed(is_of_sort).map(|tile| test(tile).map(usize::from)).sum()
+    }
+
+    /// Whether floor in the piece's place leaves the fewest pushes as they are.
+    fn is_idle(&self, search: &mut Guided, tile: Tile) -> Option<bool> {
         let query = Query::new(self.player, MEASURING_STATES).within(self.solution.len());
-        let (mut changed, mut count) = (self.board.clone(), 0);
-        for tile in self.placed(is_of_sort) {
-            for &other in others.iter().filter(|other| other.holds_block() || !self.board.blocks.contains(&tile)) {
-                changed.ground[tile] = other;
-                match search.solve(&changed, query) {
-                    Verdict::GaveUp => return None,
-                    Verdict::Solved(moves) if moves.len() == self.solution.len() => {
-                        count += 1;
-                        break;
-                    }
-                    _ => {}
-                }
-            }
-            changed.ground[tile] = self.board.ground[tile];
+        match search.solve(&self.board_with(tile, Ground::Floor), query) {
+            Verdict::GaveUp => None,
+            verdict => Some(verdict.moves().is_some_and(|moves| moves.len() == self.solution.len())),
         }
-        Some(count)
+    }
+
+    /// A stop block is needed if floor in its place leaves no win of any length. Another piece is if a stop block in its
+    /// place leaves none, and it is not idle: so both what it allows and what it forbids count.
+    fn is_needed(&self, search: &mut Guided, tile: Tile) -> Option<bool> {
+        let is_stop = self.board.ground[tile] == Ground::Stop;
+        if !self.board.blocks.contains(&tile) {
+            let changed = self.board_with(tile, if is_stop { Ground::Floor } else { Ground::Stop });
+            match search.solve(&changed, Query::new(self.player, MEASURING_STATES)) {
+                Verdict::GaveUp => return None,
+                Verdict::Solved(_) => return Some(false),
+                Verdict::Unsolvable => {}
+            }
+        }
+        Some(is_stop || !self.is_idle(search, tile)?)
+    }
+
+    fn board_with(&self, tile: Tile, ground: Ground) -> Board {
+        let mut board = self.board.clone();
+        board.ground[tile] = ground;
+        board
     }
 
     fn count_solutions(&self, search: &mut Guided) -> Option<f64> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::board;
-use crate::common::Scratch;
+use crate::common::{Scratch, quoted, repository};
 use crate::reference::Reference;
 
 const TIGHT: &str = "generate ice --width 8 --height 8 --blocks 2 --goal-size 1x1 --garbage-density 0";
@@ -17,15 +17,21 @@ fn make(scratch: &Scratch, line: &str) -> (String, Value, Value) {
     (scratch.read("out/starting-map.txt"), figures, scratch.json("out/solution-fixture.json")["moves"].clone())
 }
 
-/// How many of these `symbols` could each be changed for one of `others`, and leave the fewest pushes as they are.
-pub fn replaceable(text: &str, symbols: &str, others: &[&str]) -> usize {
+/// The fewest pushes with another symbol in one place.
+fn fewest_with(text: &str, at: usize, symbol: &str) -> Option<usize> {
+    Reference::new(&[&text[..at], symbol, &text[at + 1..]].concat(), true).fewest()
+}
+
+pub fn idle_pieces(text: &str) -> usize {
     let fewest = Reference::new(text, true).fewest();
-    let would_do = |at: usize, other: &str| {
-        Reference::new(&[&text[..at], other, &text[at + 1..]].concat(), true).fewest() == fewest
-    };
-    text.match_indices(|symbol| symbols.contains(symbol))
-        .filter(|&(at, _)| others.iter().any(|other| would_do(at, other)))
-        .count()
+    text.match_indices(['#', '%', '+', '@']).filter(|&(at, _)| fewest_with(text, at, ".") == fewest).count()
+}
+
+/// The pieces of a sort that are not idle, and that leave no win if a stop block, or for that floor, takes their place.
+pub fn needed(text: &str, symbol: char) -> usize {
+    let (fewest, plainer) = (Reference::new(text, true).fewest(), if symbol == '#' { "." } else { "#" });
+    let is_needed = |at| fewest_with(text, at, plainer).is_none() && fewest_with(text, at, ".") != fewest;
+    text.match_indices(symbol).filter(|&(at, _)| is_needed(at)).count()
 }
 
 fn repeats(text: &str, moves: &Value) -> usize {
@@ -48,7 +54,7 @@ fn a_tight_level_has_the_figures_that_the_reference_finds() {
             pushes == 16 && solutions <= 4 && reference.wins_by(&moves) && !text.contains(['%', '+', '@']),
             "{text}"
         );
-        assert_eq!(replaceable(&text, "#", &["."]), 0, "{text}");
+        assert_eq!(idle_pieces(&text), 0, "{text}");
         assert_eq!((&figures["solutions"], &figures["idle_pieces"]), (&solutions.into(), &0.into()));
         assert_eq!(figures["repeats"], repeats(&text, &moves));
     }
@@ -69,9 +75,11 @@ fn measuring_agrees_with_the_reference_and_with_the_record() {
             ("catches", catches),
             ("piece_changes", piece_changes),
             ("voids", voids),
-            ("idle_pieces", replaceable(&text, "#%+@", &["."])),
-            ("needed_voids", voids - replaceable(&text, "+@", &[".", "#"])),
-            ("needed_breaks", text.matches('%').count() - replaceable(&text, "%", &[".", "#"])),
+            ("idle_pieces", idle_pieces(&text)),
+            ("needed_stops", needed(&text, '#')),
+            ("needed_breaks", needed(&text, '%')),
+            ("needed_block_voids", needed(&text, '+')),
+            ("needed_player_voids", needed(&text, '@')),
         ] {
             assert_eq!(measures[name], value, "{name} of\n{text}");
         }
@@ -150,7 +158,7 @@ fn an_unmet_requirement_says_how_near_it_came() {
 fn wishes_that_the_options_rule_out_are_refused() {
     let scratch = Scratch::new();
     for (options, cause) in [
-        ("--pieces stop --fitness break_blocks", "can never change `break_blocks`"),
+        ("--pieces stop --require 'break_blocks != 0'", "can never change `break_blocks`"),
         ("--require 'voids >= 1'", "can never change `voids`"),
         ("--require 'pushes > 30'", "can never change `pushes`"),
         ("--require 'idle_pieces == 0'", "--garbage-density 0"),
@@ -162,6 +170,28 @@ fn wishes_that_the_options_rule_out_are_refused() {
     ] {
         scratch.exits(2, &format!("generate ice {options} --save-dir out")).says(cause);
     }
+}
+
+#[test]
+fn a_wish_on_a_fixed_figure_that_does_no_harm_is_a_warning() {
+    let scratch = Scratch::new();
+    for (options, figure) in [
+        ("--fitness break_blocks", "break_blocks"),
+        ("--require 'break_blocks == 0'", "break_blocks"),
+        ("--require 'repeats - 0.1*pushes <= 0'", "pushes"),
+    ] {
+        scratch.ok(&format!("{TIGHT} --pushes 5 --pieces stop {options}")).says(&format!("never change `{figure}`"));
+    }
+}
+
+#[test]
+fn figures_past_the_graph_s_budget_are_marked_as_estimates() {
+    let scratch = Scratch::new();
+    let large = quoted(repository("tests/ice/boards/hard-breaks.txt"));
+    let answer = scratch.ok(&format!("solve {large} --measure --format json"));
+    assert_eq!(answer.says("are estimates").json()["measures"]["estimated"], 1);
+    let small = scratch.write("a.txt", crate::TWO_PUSHES).ok("solve a.txt --measure --format json");
+    assert!(small.json()["measures"]["estimated"].is_null());
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! Refusing options that no board can meet, before any work starts.
 
+use std::collections::BTreeMap;
+
 use super::GoalStep;
 use super::wishes::Wishes;
-use crate::ice::figures::FIGURES;
+use crate::ice::figures::{FIGURES, NEEDED};
 use crate::ice::{Board, Ground, IceOptions};
+use crate::search::{Figures, Requirements};
 use crate::text::counted;
 use crate::{Error, Result, limits};
 
@@ -56,17 +59,14 @@ pub(super) fn check(options: &IceOptions, area: &Board) -> Result<()> {
     Ok(())
 }
 
-/// Refuses requirements that no board can meet, and wishes on figures that the options fix. Returns warnings.
+/// Refuses requirements that no board can meet. Returns a warning for each wish on a figure that the options fix.
 pub(super) fn check_wishes(options: &IceOptions, wishes: &Wishes) -> Result<Vec<String>> {
-    let mut warnings = Vec::new();
+    let (mut fixed, mut causes) = (Figures::default(), BTreeMap::new());
     for figure in FIGURES.into_iter().filter(|figure| wishes.names(figure)) {
-        if let Some(cause) = fixed_by(figure, options, &wishes.area) {
-            let message = format!("the generator can never change `{figure}` {cause}");
-            // Recipes without `pieces` may have such a term in their fitness, and must go on building.
-            if wishes.required.uses(figure) || !options.pieces.is_default() || figure.ends_with("voids") {
-                return Err(Error::options(format!("{message}, so it cannot be asked for")));
-            }
-            warnings.push(format!("{message}, so it adds nothing to the fitness"));
+        if let Some((value, option)) = fixed_by(figure, options, &wishes.area) {
+            fixed.set(figure, value as f64);
+            causes.insert(figure, format!("the generator can never change `{figure}`, which is {value} with {option}"));
+            continue;
         }
         let ((least, most), (lowest, highest)) = (range_of(figure, options), wishes.required.bounds(figure));
         if highest < least || lowest > most {
@@ -75,22 +75,38 @@ pub(super) fn check_wishes(options: &IceOptions, wishes: &Wishes) -> Result<Vec<
             refuse(format!("`require` cannot be met: with these options `{figure}` is always {range}{hint}"))?;
         }
     }
-    Ok(warnings)
+    for text in options.require.iter().flat_map(|conditions| conditions.split(',')) {
+        let condition = Requirements::parse(text, &FIGURES)?;
+        let why: Option<Vec<&str>> = condition.names().map(|name| causes.get(name).map(String::as_str)).collect();
+        if let Some(why) = why.filter(|_| !condition.are_met(&fixed)) {
+            refuse(format!("`{}` cannot be met: {}", text.trim(), why.join("; ")))?;
+        }
+    }
+    Ok(causes.into_values().collect())
 }
 
-/// The option that gives a figure the same value on every board, if there is one.
-fn fixed_by(figure: &str, options: &IceOptions, area: &Board) -> Option<String> {
-    let lacks = |sort| !options.pieces.has(sort);
-    let by_pieces = |is_fixed: bool| is_fixed.then(|| format!("with --pieces {}", options.pieces));
+/// The value that a figure has on every board, and the option that makes it so.
+fn fixed_by(figure: &str, options: &IceOptions, area: &Board) -> Option<(usize, String)> {
+    let (blocks, pushes) = (options.blocks as usize, options.pushes as usize);
+    let in_area = |sort| area.count(|ground| ground == sort);
+    let without = |sorts: &[Ground], value: usize| {
+        sorts.iter().all(|&sort| !options.pieces.has(sort)).then(|| (value, format!("--pieces {}", options.pieces)))
+    };
     match figure {
-        "pushes" | "blocks" => Some(format!("from --{figure}")),
-        "garbage" => (options.garbage_density == 0.0).then(|| "with --garbage-density 0".into()),
-        "block_stops" | "interaction" | "piece_changes" => (options.blocks == 1).then(|| "with --blocks 1".into()),
-        "stop_blocks" => by_pieces(lacks(Ground::Stop)),
-        "break_blocks" | "needed_breaks" => by_pieces(lacks(Ground::Break)),
-        "broken" => by_pieces(lacks(Ground::Break) && area.count(|ground| ground == Ground::Break) == 0),
-        "voids" | "needed_voids" => by_pieces(lacks(Ground::BlockVoid) && lacks(Ground::PlayerVoid)),
-        _ => None,
+        "pushes" => Some((pushes, format!("--pushes {pushes}"))),
+        "blocks" => Some((blocks, format!("--blocks {blocks}"))),
+        "garbage" if options.garbage_density == 0.0 => Some((0, "--garbage-density 0".into())),
+        "block_stops" | "interaction" if blocks == 1 => Some((0, "--blocks 1".into())),
+        "piece_changes" if blocks == 1 => Some((1, "--blocks 1".into())),
+        "repeats" | "block_stops" | "broken" | "catches" | "interaction" if pushes == blocks => {
+            Some((0, "one push for each block".into()))
+        }
+        "stop_blocks" => without(&[Ground::Stop], in_area(Ground::Stop)),
+        "break_blocks" => without(&[Ground::Break], in_area(Ground::Break)),
+        "broken" if in_area(Ground::Break) == 0 => without(&[Ground::Break], 0),
+        "voids" => without(&[Ground::BlockVoid, Ground::PlayerVoid], 0),
+        "idle_pieces" => without(&NEEDED.map(|(sort, _)| sort), 0),
+        _ => NEEDED.iter().find(|&&(_, name)| name == figure).and_then(|&(sort, _)| without(&[sort], 0)),
     }
 }
 
