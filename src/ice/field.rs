@@ -203,9 +203,19 @@ impl Field {
         }
     }
 
+    /// Whether the open sides of a cell are all joined by its own corners, so that no flood is needed to tell.
+    #[inline]
+    pub fn is_walked_round(&self, cell: FieldCell) -> bool {
+        let (above, below) = (cell - self.stride, cell + self.stride);
+        let sides = [above, cell + 1, below, cell - 1].map(|side| self.can_stand(side));
+        let corners = [above + 1, below + 1, below - 1, above - 1].map(|corner| self.can_stand(corner));
+        // Each unbroken run of sides has one end.
+        (0..4).map(|n| u32::from(sides[n] & !(corners[n] & sides[(n + 1) % 4]))).sum::<u32>() <= 1
+    }
+
     /// Finds the whole region around a cell.
     pub fn flood_all(&mut self, from: FieldCell) {
-        // FieldCell 0 is in the ring, so no walk ever comes to it.
+        // Cell 0 is in the ring, so no walk ever comes to it.
         self.flood(from, &[0]);
     }
 

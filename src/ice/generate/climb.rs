@@ -15,6 +15,7 @@
 //! it. Levels of a playable length are done before that.
 
 use super::change::Changer;
+use super::extend::extend;
 use super::farthest::BackwardSearch;
 use super::{Attempt, Draft, MovesStep, Shortfall};
 use crate::ice::figures::{Searches, needs_interaction, repeats};
@@ -43,9 +44,14 @@ const EXCESS_COST: f64 = 1.0;
 /// For each unit of the requirements' shortfall, and of the logarithm of the fitness.
 const SHORTFALL_COST: f64 = 4.0;
 const FITNESS_WORTH: f64 = 4.0;
+const COUNTED_WORTH: f64 = 4.0;
 
 /// The share of changes after which the blocks go to their farthest start, where that can be found.
 const FARTHEST_SHARE: f64 = 0.8;
+
+/// After each gain the route is extended so many times in a row, and from then on in this share of the changes.
+const EXTENDING_TRIALS: u32 = 3;
+const EXTENDING_SHARE: f64 = 0.15;
 
 /// The work for which a finished board is bettered by its fitness.
 const FITNESS_WORK: u64 = 400_000;
@@ -64,6 +70,8 @@ struct JudgedDraft {
     interacts: bool,
     /// How far its cheap figures are out of bounds.
     excess: f64,
+    /// Its fitness by the figures that take no search.
+    counted_fitness: f64,
     /// The part of its worth that comes of the costly figures, once a board has had them measured.
     costly_worth: Option<f64>,
 }
@@ -81,6 +89,7 @@ pub(super) struct RouteClimb<'a, 'b> {
     /// What the attempt's solver had searched before.
     searched_before: u64,
     other_work: u64,
+    trials_since_gain: u32,
     /// The work when the best board was last bettered, when it first had all its pushes, and when it first would do.
     last_gain: u64,
     full_at: Option<u64>,
@@ -103,10 +112,12 @@ impl<'a, 'b> RouteClimb<'a, 'b> {
                 states: 0,
                 interacts: false,
                 excess: 0.0,
+                counted_fitness: 0.0,
                 costly_worth: None,
             },
             shortfall: Shortfall::TOO_FEW_PUSHES,
             other_work: 0,
+            trials_since_gain: 0,
             last_gain: 0,
             full_at: None,
             finished_at: None,
@@ -199,6 +210,8 @@ impl<'a, 'b> RouteClimb<'a, 'b> {
             - self.pressed(STATES_COST) * libm::log((states + 100) as f64)
             - PIECE_COST * draft.placed.len() as f64
             - EXCESS_COST * excess
+            // Sooner, a fitness could keep the board from ever having its pushes.
+            + self.finished_at.map_or(0.0, |_| COUNTED_WORTH * libm::asinh(judged.counted_fitness))
     }
 
     /// Tries one random change.
@@ -227,6 +240,12 @@ impl<'a, 'b> RouteClimb<'a, 'b> {
         let (may_move_start, break_share) = (self.may_move_start, self.pressed(BREAK_SHARE));
         let (lacks_block, most) = (self.lacks_block(), self.most_pushes(&draft));
         let (stream, slides, pieces) = (&mut self.attempt.stream, self.current.slides.as_slice(), self.step.pieces);
+        self.trials_since_gain += 1;
+        let may_extend = !lacks_block && slides.len() < most;
+        if may_extend && (self.trials_since_gain <= EXTENDING_TRIALS || stream.chance(EXTENDING_SHARE)) {
+            extend(&mut draft, slides, pieces.draw(stream, break_share), stream)?;
+            return Some(draft);
+        }
         let mut changer = Changer { draft: &mut draft, stream, slides, may_move_start, pieces, break_share };
         if !lacks_block && BackwardSearch::suits(&changer.draft.board) && changer.stream.chance(FARTHEST_SHARE) {
             changer.change_ground()?;
@@ -253,6 +272,10 @@ impl<'a, 'b> RouteClimb<'a, 'b> {
             return None;
         }
         let mut trial = JudgedDraft { draft, slides, states, interacts: false, excess: 0.0, ..self.current };
+        if let Some(wishes) = self.attempt.wishes.filter(|wishes| wishes.climbs_fitness) {
+            let counts = wishes.forecast(&mut self.attempt.search, &trial.draft, &trial.slides, Searches::default());
+            trial.counted_fitness = wishes.fitness.score(&counts);
+        }
         if self.worth(&trial) < least_worth {
             return None;
         }
@@ -316,7 +339,7 @@ impl<'a, 'b> RouteClimb<'a, 'b> {
         let rank = [draft.board.blocks.len() as f64, draft.solution.len() as f64, nearness, fitness];
         if rank > self.best.1 {
             self.best = (draft.clone(), rank);
-            self.last_gain = self.work();
+            (self.last_gain, self.trials_since_gain) = (self.work(), 0);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The garbage step: pieces that hide the route, kept only where the fewest pushes and the requirements hold.
 
+use super::traffic::prefer_quiet_tiles;
 use super::{Attempt, Draft, Shortfall, Step};
 use crate::grid::Tile;
 use crate::ice::figures::{Searches, needs_interaction};
@@ -36,8 +37,8 @@ impl GarbageStep {
         GarbageStep { density, break_chance, keep_interaction: false, pieces: Pieces::default() }
     }
 
-    /// Adds what is missing of the garbage. If it will not go down all at once, it goes in batches that grow while they hold and shrink to one
-    /// when they do not, which spares most of the proofs.
+    /// Adds what is missing of the garbage. If it will not go down all at once, it goes in batches that grow while they
+    /// hold and shrink to one when they do not, which spares most of the proofs.
     fn fill(&self, draft: &mut Draft, attempt: &mut Attempt, first_pass_states: u64) -> Result<(), Shortfall> {
         let mut open = draft.open_tiles(&draft.slides()?);
         let mut pieces = self.draw_pieces(draft, attempt, &open)?;
@@ -82,6 +83,10 @@ impl GarbageStep {
         let Some(fewer) = draft.solution.len().checked_sub(1).filter(|_| !pieces.is_empty()) else { return };
         let query = Query::new(draft.player, max_states.min(attempt.max_states)).within(fewer);
         attempt.stream.shuffle(open);
+        attempt.search.solve(&draft.board, query);
+        prefer_quiet_tiles(&draft.board, &attempt.search, open, pieces.len());
+        // Each break block that play runs into multiplies the states, so they get the last and quietest tiles.
+        pieces.sort_by_key(|&piece| piece == Ground::Break);
         let (mut trial, mut tiles) = (draft.clone(), open[..pieces.len()].to_vec());
         tiles.iter().zip(pieces.iter()).for_each(|(&tile, &piece)| trial.board.ground[tile] = piece);
         for &spare in open[pieces.len()..].iter().take(MOST_MOVES) {

@@ -5,10 +5,12 @@ mod change;
 mod check;
 mod climb;
 mod draft;
+mod extend;
 mod farthest;
 mod garbage;
 mod goal;
 mod moves;
+mod traffic;
 mod wishes;
 
 use std::path::Path;

@@ -3,6 +3,7 @@
 use super::Verdict;
 use super::bounds::{Bounds, DEAD};
 use super::space::{Aim, Id, LegalPush, Space};
+use crate::grid::Tile;
 use crate::ice::{Board, Player};
 
 /// One question for the search.
@@ -56,6 +57,11 @@ impl Guided {
         self.searched += self.states();
         self.space.load(board, player, Aim::All);
         &mut self.space
+    }
+
+    /// The tile of each block in each state that the last search held.
+    pub fn block_tiles(&self) -> impl Iterator<Item = Tile> {
+        (0..self.space.len() as Id).flat_map(|id| self.space.cells_of(id)).map(|cell| self.space.field.tile(cell))
     }
 
     /// The shortest solutions that the last search counted.

@@ -300,7 +300,10 @@ impl Space {
             return;
         }
         self.field.toggle_glide_for_player(step.from, step.direction, step.glide);
-        self.note_reach(player, blocks, moved.filter(|_| reached_all));
+        let is_beside = self.field.step(player, step.direction) == step.glide.to;
+        if !(reached_all && is_beside && self.field.is_walked_round(step.glide.to)) {
+            self.note_reach(player, blocks, moved.filter(|_| reached_all));
+        }
         self.field.toggle_glide_for_player(step.from, step.direction, step.glide);
     }
 
