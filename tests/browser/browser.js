@@ -14,7 +14,16 @@ export function launch(name) {
   const executablePath = process.env[name.toUpperCase()] ?? onPath.find((path) => existsSync(path));
   assert(executablePath, `put ${name} on PATH, or name it in ${name.toUpperCase()}`);
   const common = { executablePath, defaultViewport: { width: 1280, height: 800 }, timeout: 120_000 };
-  if (name === "firefox") return puppeteer.launch({ ...common, browser: "firefox" });
-  // Chromium's sandbox cannot start in most containers.
-  return puppeteer.launch({ ...common, args: ["--disable-gpu", "--disable-quic", "--no-sandbox"] });
+  // The page is at 127.0.0.1, so a browser that looks up no name cannot call home.
+  const extraPrefsFirefox = { "network.dns.disabled": true };
+  if (name === "firefox") return puppeteer.launch({ ...common, browser: "firefox", extraPrefsFirefox });
+  const offline = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+  ];
+  // Chromium does not start as root with its sandbox.
+  const sandbox = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+  return puppeteer.launch({ ...common, args: ["--disable-gpu", ...offline, ...sandbox] });
 }
