@@ -57,7 +57,8 @@ impl Page for IcePage {
     }
 
     fn blank(&self) -> Option<&'static str> {
-        Some("........\n........\n........\n........\n........\n........\n........\n........\n")
+        // Bare floor is not read as an ice board.
+        Some("P.......\n........\n........\n........\n........\n........\n........\n........\n")
     }
 
     fn move_name(&self) -> Option<&'static str> {
