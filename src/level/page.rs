@@ -204,8 +204,10 @@ impl Origin {
     }
 
     /// A request for an edited level that takes this one's place.
-    pub fn request<'a>(&self, options: &'a Options, seed: u64) -> Request<'a> {
-        Request { number: self.number, attachments: true, ..Request::new(options, seed) }
+    pub fn request<'a>(&'a self, options: &'a Options, seed: u64) -> Request<'a> {
+        // A level that is on its pack's curve of `challenge` is measured again, so that it stays on it.
+        let (title, sort) = (self.record.title.as_deref(), self.record.figures.get("challenge").map(|_| "challenge"));
+        Request { number: self.number, attachments: true, title, sort, ..Request::new(options, seed) }
     }
 }
 
