@@ -14,7 +14,7 @@ const JugsEditor = class {
     this.start = start;
     this.waters = [[0, 0], ...steps];
     this.board = new Board("The jugs", { paint: (pen) => this.paint(pen) });
-    this.timeline = new Timeline("move", 2, () => this.board.redraw());
+    this.timeline = new Timeline("move", 600, () => this.board.redraw());
     this.stage = el("div", { class: "stage" }, this.board.element, this.timeline.element);
     this.side = [verdict(steps.length > 0 ? "good" : "bad", `Measure ${start.amount}`)];
     this.inTurn = inTurn(this.stage);

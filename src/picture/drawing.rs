@@ -25,6 +25,9 @@ struct DrawnObject {
     label: String,
     colour: Colour,
     shape: Shape,
+    /// Whether it must be found at a glance, however small its tile.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    landmark: bool,
 }
 
 impl From<Scene> for Drawing {
@@ -32,7 +35,8 @@ impl From<Scene> for Drawing {
         let runs = ground.values().chunk_by(|a, b| a == b).flat_map(|run| [run[0].into(), run.len()]).collect();
         let things = objects.into_iter().filter(|_| artwork.is_none()).map(|object| {
             let Tile { x, y } = object.tile;
-            DrawnObject { x, y, label: object.label, colour: object.colour, shape: object.shape }
+            let landmark = object.shape == Shape::Fill && ["start", "exit", "player"].contains(&&*object.class);
+            DrawnObject { x, y, label: object.label, colour: object.colour, shape: object.shape, landmark }
         });
         let routes = routes.iter().map(|route| route.iter().map(|tile| [tile.x, tile.y]).collect()).collect();
         Drawing {

@@ -57,6 +57,15 @@ export class Folder {
     return this;
   }
 
+  /**
+   * @param {string} from a folder of the repository
+   * @param {string} name
+   */
+  copy(from, name) {
+    fs.cpSync(join(REPOSITORY, from), this.path(name), { recursive: true });
+    return this;
+  }
+
   /** @param {string} name */
   read(name) {
     return fs.readFileSync(this.path(name), "utf8");

@@ -11,6 +11,7 @@ import * as arcade from "./scenarios/arcade.js";
 import * as editing from "./scenarios/editing.js";
 import * as layout from "./scenarios/layout.js";
 import * as main from "./scenarios/main.js";
+import * as outside from "./scenarios/outside.js";
 import * as saving from "./scenarios/saving.js";
 import * as standing from "./scenarios/standing.js";
 import { User } from "./user.js";
@@ -20,7 +21,8 @@ import { User } from "./user.js";
 const [program, name, screenshots, pattern = ""] = process.argv.slice(2);
 
 /** Firefox runs the main flows. @type {Record<string, Scenario>} */
-const scenarios = name === "firefox" ? main : { ...main, ...standing, ...saving, ...editing, ...arcade, ...layout };
+const scenarios =
+  name === "firefox" ? main : { ...main, ...standing, ...saving, ...editing, ...arcade, ...outside, ...layout };
 
 /** @param {import("puppeteer-core").HTTPRequest} request */
 function serveFromDisk(request) {

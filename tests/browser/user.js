@@ -131,9 +131,8 @@ export class User {
     for (const clickCount of [1, 2]) {
       await mouse.down({ clickCount });
       await mouse.up({ clickCount });
-      if (clickCount === 1) await new Promise((done) => setTimeout(done, 40));
+      await this.settle();
     }
-    await this.settle();
   }
 
   /** @param {string} name */

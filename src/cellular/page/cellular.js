@@ -74,7 +74,8 @@ const CellularEditor = class {
     /** @type {Board} */
     this.board = new Board("Board. Arrows move the cursor; Enter lifts and drops a cell.", {
       paint: (pen) => this.paint(pen),
-      press: (tile) => this.press(tile),
+      // The second half of a double click would take away what the first put down.
+      press: (tile, isSecond) => (isSecond && this.tool !== "move") || this.press(tile),
       release: (_, to) => this.drop(to),
       activate: (tile) => (this.lifted >= 0 ? this.drop(tile) : this.press(tile)),
       grabs: (tile) => host.editing && this.tool === "move" && this.cellAt(tile) >= 0,

@@ -80,7 +80,7 @@ export class OptionsForm {
     const choices = schema.$defs[reference?.split("/").pop() ?? ""]?.oneOf;
     const type = [property.type].flat()[0];
     if (type === "array") return undefined;
-    const [, help, usual = "auto"] = /^(.*?)(?: \[default: ([^\]]*)\])?$/s.exec(property.description ?? "") ?? [];
+    const [, help, usual = "not set"] = /^(.*?)(?: \[default: ([^\]]*)\])?$/s.exec(property.description ?? "") ?? [];
     const value = this.tuning[name];
     const option = (/** @type {Schema} */ choice) => el("option", { selected: choice.const === value }, choice.const);
     const sort = { type: type === "string" ? "text" : "number", step: type === "integer" ? 1 : "any" };

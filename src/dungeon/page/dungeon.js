@@ -4,8 +4,9 @@ import { call, inTurn } from "./api.js";
 import { Board } from "./board.js";
 import { attempt, button, causeOf, counted, el, figures, fill, panel, prose, segments, verdict } from "./dom.js";
 import { OptionsForm } from "./dungeon-form.js";
-import { RED, centre } from "./pen.js";
-import { drawGround, drawScene, markTiles } from "./scene.js";
+import { RED } from "./pen.js";
+import { ScenePlayer } from "./play.js";
+import { drawGround, drawScene, markChanged, markTiles } from "./scene.js";
 import { Timeline } from "./timeline.js";
 
 /** @typedef {[x: number, y: number, length: number][]} Runs */
@@ -35,6 +36,11 @@ import { Timeline } from "./timeline.js";
 /** @typedef {{ view: View, form: import("./dungeon-form.js").Form | null }} Opened */
 
 const MEASURES = ["distance", "turns", "dead_ends", "rooms", "loops", "floor"];
+
+const RULES =
+  "A diamond is a key, and opens every door of its colour and letter. A small key, k, opens one small door, K. An arrow can be crossed only as it points.";
+
+/** @typedef {"trap" | "making" | "walk"} Replay */
 
 const BRUSHES = [
   ["#", "Wall"],
@@ -110,8 +116,36 @@ function verdictOf({ making, measures, won, message, trap, gaveUp }) {
   );
 }
 
+/**
+ * What the timeline can show of a map, most telling first.
+ * @param {View} view
+ * @returns {[Replay, string][]}
+ */
+function replaysOf({ trap, making, drawing }) {
+  /** @type {[Replay, string, unknown][]} */
+  const all = [
+    ["trap", "Soft lock", trap],
+    ["making", "Making", making],
+    ["walk", "Way out", drawing.routes[0]],
+  ];
+  return all.filter(([, , isThere]) => isThere).map(([replay, label]) => [replay, label]);
+}
+
+/** Whether a map has more on it than its start and its exit. @param {import("./scene.js").Drawing} drawing */
+const hasContents = ({ things }) => things.some(({ landmark }) => !landmark);
+
+class DungeonPlayer extends ScenePlayer {
+  get help() {
+    const drawing = this.play.state?.drawing;
+    return drawing && hasContents(drawing) ? RULES : undefined;
+  }
+}
+
 /** @satisfies {new (opened: Opened, host: import("./level.js").Host) => import("./level.js").Editor} */
 const DungeonEditor = class {
+  static Player = DungeonPlayer;
+  /** @type {Replay | undefined} */
+  replay;
   /** Counts previews asked for, so that only the last is made. */
   asked = 0;
   /** Why the options in the form make no map. @type {string | undefined} */
@@ -140,7 +174,9 @@ const DungeonEditor = class {
       grabs: () => this.isUsing("paint") && this.board.zoom === 1,
     });
     this.timeline = new Timeline("step", 40, () => this.board.redraw());
-    this.timeline.toggler.after(button("Fast-forward", () => this.timeline.seek(Infinity)));
+    const skip = { "aria-label": "Fast-forward", title: "Fast-forward" };
+    this.timeline.toggler.after(button("»", () => this.timeline.seek(Infinity), skip));
+    this.replays = el("div");
     this.seed = el("input", { name: "seed", value: view.draft.seed, inputmode: "numeric", class: "seed" });
     this.seed.addEventListener("input", () => attempt(() => this.preview(PAUSE)));
     this.toolbar = el("div", { class: "toolbar" });
@@ -185,13 +221,21 @@ const DungeonEditor = class {
     const take = (/** @type {{ tool?: string, brush?: string }} */ choice) => Object.assign(this, choice).modeChanged();
     const { editing, tools } = this.host;
     const choice = editing && segments("Tool", TOOLS, this.tool, (tool) => take({ tool }));
-    fill(this.toolbar, choice, editing && tools, el("span", { class: "grow" }), this.board.zoomControls());
+    fill(
+      this.toolbar,
+      choice,
+      editing && tools,
+      this.replays,
+      el("span", { class: "grow" }),
+      this.board.zoomControls(),
+    );
     const brushes = BRUSHES.map(([brush, name]) =>
       button(name, () => take({ brush }), { "aria-pressed": `${brush === this.brush}` }),
     );
     const seeding = [el("label", { class: "row hint" }, "Seed", this.seed), button("New seed", () => this.reseed())];
     fill(
       this.tools,
+      !editing && hasContents(this.view.drawing) && panel("Reading the map", el("p", { class: "hint" }, RULES)),
       this.isUsing("paint") && panel("Paint", el("div", { class: "brushes" }, ...brushes)),
       this.isUsing("generate") && panel("Parameters", el("div", { class: "row" }, ...seeding), this.form?.element),
     );
@@ -244,26 +288,49 @@ const DungeonEditor = class {
     this.view = view;
     this.failure = undefined;
     this.form?.blame();
-    const { making, measures } = view;
-    const steps = making?.steps.steps.length ?? 0;
     this.board.resize(view.drawing);
-    this.timeline.element.hidden = !making;
-    this.timeline.stride = Math.ceil(steps / FRAMES);
-    this.timeline.pace = steps < FRAMES / 2 ? 90 : 40;
-    this.timeline.reset(steps, steps);
+    this.showReplay(replaysOf(view)[0]?.[0]);
     fill(this.verdict, verdictOf(view));
-    fill(this.measures, figures(MEASURES.map((name) => [name.replace("_", " "), measures[name] ?? "–"])));
+    fill(this.measures, figures(MEASURES.map((name) => [name.replace("_", " "), view.measures[name] ?? "–"])));
     this.host.changed();
+  }
+
+  /** The tiles of the walk that the timeline is on. @returns {[number, number][]} */
+  walk() {
+    const { trap, drawing } = this.view;
+    return trap && this.replay === "trap" ? trap.map(({ x, y }) => [x, y]) : (drawing.routes[0] ?? []);
+  }
+
+  /** @param {Replay | undefined} replay */
+  showReplay(replay) {
+    this.replay = replay;
+    const { view, timeline } = this;
+    const steps =
+      view.making && replay === "making" ? view.making.steps.steps.length : Math.max(0, this.walk().length - 1);
+    timeline.stride = Math.ceil(steps / FRAMES);
+    timeline.pace = steps < FRAMES / 8 ? 250 : steps < FRAMES / 2 ? 90 : 40;
+    timeline.reset(steps, steps);
+    const choices = replaysOf(view);
+    fill(
+      this.replays,
+      replay && choices.length > 1 && segments("Replay", choices, replay, (to) => this.showReplay(to)),
+    );
   }
 
   /** @param {import("./pen.js").Pen} pen */
   paint(pen) {
-    const { drawing, making, walls, trap } = this.view;
+    const { drawing, making, walls } = this.view;
     const { at, last } = this.timeline;
-    if (making && at < last) return drawGround(pen, drawing, groundAfter(making.steps, at, drawing));
-    drawScene(pen, drawing);
-    if (trap) pen.line(trap.map(centre), { stroke: RED, width: 0.2, dash: [0.3, 0.35] });
-    markTiles(pen, [...walls, ...(trap?.slice(-1) ?? [])]);
+    const [isMaking, isTrap] = [this.replay === "making", this.replay === "trap"];
+    if (making && isMaking && at < last) return drawGround(pen, drawing, groundAfter(making.steps, at, drawing));
+    const walked = isMaking ? this.walk() : this.walk().slice(0, at + 1);
+    drawScene(pen, { ...drawing, routes: [walked] }, isTrap ? RED : undefined);
+    markTiles(pen, walls);
+    if (isTrap || at < last)
+      markChanged(
+        pen,
+        walked.slice(-1).map(([x, y]) => ({ x, y })),
+      );
   }
 };
 

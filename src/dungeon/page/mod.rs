@@ -14,6 +14,7 @@ use crate::grid::Tile;
 use crate::level::page::{self, Asset, Origin, Page, Play, PlayHint, PlayState, assets, check_work};
 use crate::level::{Kind, Level, Options, Outcome};
 use crate::picture::drawing::Drawing;
+use crate::scene::Scene;
 use crate::search::Figures;
 use crate::text::Source;
 use crate::{Error, Result, json};
@@ -77,6 +78,15 @@ impl Page for DungeonPage {
     fn hint(&self, origin: &Origin, play: &Play) -> Result<PlayHint> {
         playing::hint(&played_map(origin, play)?, &play.moves()?)
     }
+}
+
+/// The map's scene, with arrows for the symbols of its one-way tiles.
+fn scene(map: &Map, walk: &[Tile]) -> Scene {
+    let mut scene = map.scene(walk);
+    for object in scene.objects.iter_mut().filter(|object| object.class == "one-way") {
+        object.label = object.label.replace('<', "←").replace('>', "→").replace('^', "↑").replace('v', "↓");
+    }
+    scene
 }
 
 fn played_map(origin: &Origin, play: &Play) -> Result<Map> {
@@ -153,7 +163,7 @@ impl MapView {
         let (won, message, walls) = (explanation.won, explanation.message, explanation.walls);
         MapView {
             draft,
-            drawing: map.scene(&walk).into(),
+            drawing: scene(map, &walk).into(),
             measures: map.measures().figures(),
             won,
             message,

@@ -34,8 +34,9 @@ pub(super) fn play(mut map: Map, steps: &[Direction]) -> Result<PlayState> {
     let is_legal = |&way: &Direction| map.step(&mut progress.clone(), way).is_ok();
     let ways: Vec<Direction> = Direction::ALL.into_iter().filter(is_legal).collect();
     map.contents.retain(|tile, _| !progress.used.contains(tile));
-    let mut scene = map.scene(&[]);
-    scene.objects.push(Object { label: "@".into(), ..Object::new("player", progress.tile, PLAYER, Shape::Disc) });
+    let mut scene = super::scene(&map, &[]);
+    scene.objects.retain(|object| object.class != "start");
+    scene.objects.push(Object { label: "@".into(), ..Object::new("player", progress.tile, PLAYER, Shape::Fill) });
 
     let letters = (0..LETTERS).filter(|letter| progress.letters >> letter & 1 == 1);
     let small = (progress.small_keys > 0).then(|| counted(progress.small_keys, "small key"));

@@ -25,6 +25,9 @@ import { Timeline } from "./timeline.js";
  * @property {import("./ice-draw.js").Frame[]} frames
  */
 
+/** More problems than this start folded away, so that the repair stays in sight. */
+const PROBLEMS_OPEN = 3;
+
 /** @type {Record<string, string>} */
 const ARROWS = { up: "↑", down: "↓", left: "←", right: "→" };
 
@@ -37,11 +40,10 @@ function verdictOf({ status, frames, problems }, played, fewest) {
   const left = frames.length - 1 - played;
   const line = (/** @type {string} */ text) => el("p", {}, prose(text));
   if (status === "unsolvable") {
-    return verdict(
-      "bad",
-      played ? "Unwinnable from here" : "Unsolvable",
-      ...problems.slice(0, 4).map(({ message }) => line(message)),
-    );
+    const lines = problems.map(({ message }) => line(message));
+    const rest = lines.splice(PROBLEMS_OPEN);
+    const more = rest.length > 0 && el("details", {}, el("summary", {}, `${rest.length} more`), ...rest);
+    return verdict("bad", played ? "Unwinnable from here" : "Unsolvable", ...lines, more);
   } else if (status === "gave-up") {
     const stored =
       left > 0 ? `The stored solution wins in ${counted(left, "push")}.` : "That proves nothing either way.";

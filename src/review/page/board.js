@@ -8,7 +8,7 @@ import { INK, PAPER, Pen, between, sameTile } from "./pen.js";
 /**
  * @typedef {object} Handlers
  * @property {(pen: Pen) => void} paint
- * @property {(tile: Tile) => unknown} [press] the pointer goes down
+ * @property {(tile: Tile, isSecond: boolean) => unknown} [press] the pointer goes down; maybe as half of a double click
  * @property {(tile: Tile) => unknown} [enter] the pointer, held down, comes to another tile
  * @property {(from: Tile, to: Tile | undefined) => unknown} [release] it comes up, on the board or off it
  * @property {(tile: Tile) => boolean} [grabs] whether a finger that drags from here is the view's; otherwise it pans
@@ -28,8 +28,8 @@ const ARROWS = {
 const LARGEST_TILE = 124;
 const PADDING = 20;
 
-/** A second click on a tile within this many milliseconds is half of a double click. */
-const DOUBLE_CLICK = 350;
+/** A second tap on a tile within this many milliseconds is half of a double tap. A mouse's clicks are counted for us. */
+const DOUBLE_TAP = 350;
 
 /** A finger that moves fewer pixels than this has tapped. */
 const TAP = 8;
@@ -52,12 +52,13 @@ export class Board {
   showsCursor = false;
   /** Where the pointer is while it is held down, in tiles. @type {Tile | undefined} */
   pointer;
-  /** @type {Tile | undefined} */
+  /** @type {{ tile: Tile, isSecond: boolean } | undefined} */
   #pressed;
+  #isMouse = false;
   /** A finger that pans, unless it turns out to tap. @type {{ at: Tile, tile: Tile, moved: number } | undefined} */
   #panning;
   /** @type {{ tile: Tile, time: number } | undefined} */
-  #lastClick;
+  #lastTap;
   #isDue = false;
 
   /**
@@ -72,6 +73,7 @@ export class Board {
     new ResizeObserver(() => this.redraw()).observe(this.element, { box: "border-box" });
     this.canvas.addEventListener("keydown", (event) => this.#key(event));
     this.canvas.addEventListener("pointerdown", (event) => this.#down(event));
+    this.canvas.addEventListener("mousedown", (event) => this.#mouseDown(event));
     this.canvas.addEventListener("pointermove", (event) => this.#move(event));
     this.canvas.addEventListener("pointerup", (event) => this.#up(this.tileAt(event), event.timeStamp));
     this.canvas.addEventListener("pointercancel", (event) => this.#up(undefined, event.timeStamp));
@@ -192,18 +194,40 @@ export class Board {
   /** @param {PointerEvent} event */
   #down(event) {
     const tile = this.tileAt(event);
+    this.#isMouse = event.pointerType === "mouse";
     if (!tile || event.button !== 0) return;
     this.canvas.setPointerCapture(event.pointerId);
+    if (this.#isMouse) return;
     const pans = event.pointerType === "touch" && !this.handlers.grabs?.(tile);
     if (pans) this.#panning = { at: { x: event.clientX, y: event.clientY }, tile, moved: 0 };
-    else this.#press(tile);
+    else this.#tap(tile, event.timeStamp);
   }
 
-  /** @param {Tile} tile */
-  #press(tile) {
-    this.#pressed = this.cursor = tile;
+  /** @param {MouseEvent} event */
+  #mouseDown(event) {
+    const tile = this.tileAt(event);
+    if (this.#isMouse && tile && event.button === 0) this.#press(tile, event.detail > 1);
+  }
+
+  /**
+   * @param {Tile} tile
+   * @param {number} time
+   */
+  #tap(tile, time) {
+    const last = this.#lastTap;
+    this.#lastTap = { tile, time };
+    this.#press(tile, last !== undefined && sameTile(last.tile, tile) && time - last.time < DOUBLE_TAP);
+  }
+
+  /**
+   * @param {Tile} tile
+   * @param {boolean} isSecond
+   */
+  #press(tile, isSecond) {
+    this.#pressed = { tile, isSecond };
+    this.cursor = tile;
     this.showsCursor = false;
-    attempt(() => this.handlers.press?.(tile));
+    attempt(() => this.handlers.press?.(tile, isSecond));
     this.redraw();
   }
 
@@ -237,15 +261,12 @@ export class Board {
    */
   #up(tile, time) {
     const tapped = tile && this.#panning && this.#panning.moved < TAP ? this.#panning.tile : undefined;
-    if (tapped) this.#press(tapped);
-    const [from, last] = [this.#pressed, this.#lastClick];
+    if (tapped) this.#tap(tapped, time);
+    const [pressed, to] = [this.#pressed, tapped ?? tile];
     this.#pressed = this.pointer = this.#panning = undefined;
-    if (!from) return;
-    const to = tapped ?? tile;
-    const isClick = sameTile(from, to);
-    const isSecond = isClick && last && sameTile(last.tile, from) && time - last.time < DOUBLE_CLICK;
-    this.#lastClick = isClick ? { tile: from, time } : undefined;
-    attempt(() => this.handlers.release?.(from, isSecond ? undefined : to));
+    if (!pressed) return;
+    const isDoubleClick = pressed.isSecond && sameTile(pressed.tile, to);
+    attempt(() => this.handlers.release?.(pressed.tile, isDoubleClick ? undefined : to));
     this.redraw();
   }
 }

@@ -134,18 +134,17 @@ export const causeOf = (error) => (error instanceof Error ? error.message : Stri
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-let toastTimer = 0;
-
 /**
- * Says something for a while, and to screen readers.
+ * Says something, to screen readers too, until the next press of a key or the pointer. Good news fades before that.
  * @param {Tone} tone
  * @param {string} message
  */
 export function toast(tone, message) {
   fill(byId("toast"), el("p", { class: tone }, el("b", { "aria-hidden": "true" }, SIGNS[tone]), prose(message)));
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(byId("toast")), 3000 + 40 * message.length);
 }
+
+addEventListener("keydown", ({ repeat }) => repeat || fill(byId("toast")), true);
+addEventListener("pointerdown", () => fill(byId("toast")), true);
 
 /**
  * Runs an action, and shows why if it fails.

@@ -4,11 +4,19 @@ export class History {
   /** Each as JSON. @type {{ past: string[], future: string[] }} */
   drafts = { past: [], future: [] };
   #isTravelling = false;
+  /** While the pointer is down, the draft that it came down on. @type {string | undefined} */
+  #strokeBegan;
 
   /** @param {import("./level.js").Editor} editor */
   constructor(editor) {
     this.editor = editor;
     this.saved = this.present = this.#shown();
+    // All that one stroke paints is undone at once.
+    const { canvas } = editor.board;
+    const mark = (/** @type {boolean} */ isDown) => () =>
+      editor.inTurn(async () => (this.#strokeBegan = isDown ? this.present : undefined));
+    canvas.addEventListener("pointerdown", mark(true), true);
+    for (const end of ["pointerup", "pointercancel"]) canvas.addEventListener(end, mark(false));
   }
 
   #shown() {
@@ -23,7 +31,8 @@ export class History {
   notice() {
     const shown = this.#shown();
     if (shown === this.present || this.#isTravelling) return;
-    this.drafts = { past: [...this.drafts.past, this.present], future: [] };
+    const continues = this.#strokeBegan !== undefined && this.#strokeBegan !== this.present;
+    this.drafts = { past: [...this.drafts.past, ...(continues ? [] : [this.present])], future: [] };
     this.present = shown;
   }
 

@@ -7,7 +7,7 @@ import { ask, field } from "./dialog.js";
 import { attempt, button, chip, el, fill, prose, segments, toast, verdict } from "./dom.js";
 import { History } from "./history.js";
 import { EDITORS } from "./kinds.js";
-import { PlayView } from "./play.js";
+import { PlayView, revealed } from "./play.js";
 import { announce, confirmSave, decide, saveCopy, undoSave } from "./saving.js";
 import { drawScene } from "./scene.js";
 import { standingChips, standingPanel } from "./standing.js";
@@ -59,7 +59,6 @@ export class LevelView {
   standing = el("div");
   /** @type {Mode} */
   mode = "inspect";
-  sawSolution = false;
   isWriting = false;
   /** @type {Editor | undefined} */
   editor;
@@ -108,7 +107,7 @@ export class LevelView {
     this.mode = this.modes().some(([mode]) => mode === wanted) ? wanted : "inspect";
     this.host.editing = this.mode === "edit";
     if (this.mode === "play") this.startPlay();
-    else this.sawSolution = true;
+    else revealed.add(this.opened.card.key);
     this.editor?.modeChanged?.();
     const failure = () => verdict("bad", "It cannot be shown here", el("p", {}, prose(this.opened.error ?? "")));
     const [first, ...rest] = this.shown?.side ?? [failure()];
@@ -133,7 +132,7 @@ export class LevelView {
       const logging = () => {
         if (isUnsaved) return "a play is kept only of a level as it is saved";
         if (!this.opened.logsPlays) return "only one file is under review; start with `--save-dir DIR` to keep plays";
-        return { stamp: this.opened.stamp, sawSolution: this.sawSolution };
+        return { stamp: this.opened.stamp };
       };
       const asked = { key: card.key, kind: card.kind, draft: isUnsaved && draft ? JSON.parse(draft) : undefined };
       const { Player } = EDITORS[card.kind ?? ""];

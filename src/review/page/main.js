@@ -85,7 +85,10 @@ function showLevel(opened, cards, mode) {
     ...(level?.shortcuts() ?? []),
     { keys: "[ ]", does: "Previous and next level", run: (key) => step(key === "]" ? 1 : -1) },
   ]);
-  const trail = [el("a", { href: "#/" }, overview?.name || "All levels")];
+  const trail = [
+    el("a", { href: "#/" }, overview?.name || "All levels"),
+    opened.card.title && el("span", { class: "block" }, opened.card.title),
+  ];
   const actions = [level.actions, cards.length > 1 && place >= 0 && stepper];
   show(pathOf(opened.card), { trail, actions, content: [level.element] });
   scrollTo(0, 0);

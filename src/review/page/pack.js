@@ -1,9 +1,10 @@
 // The pack view: what `verify` found and the queue of near-wins, then every level, the curves and the playtests.
 
 import { call, live } from "./api.js";
-import { curve } from "./curve.js";
+import { blocksOf, curve } from "./curve.js";
 import { ask, field } from "./dialog.js";
 import { attempt, counted, duration, el, figures, fill, meter, panel, prose, segments, verdict } from "./dom.js";
+import { revealed } from "./play.js";
 import { thumbnail } from "./scene.js";
 import { findingItem, isBroken, linkTo, pathOf, standingChips } from "./standing.js";
 
@@ -44,7 +45,8 @@ const sighting = new IntersectionObserver((entries) => {
     if (!isIntersecting) continue;
     sighting.unobserve(target);
     attempt(async () => {
-      const asked = { key: target.getAttribute("data-key"), start: left.pictures === "starts" };
+      const asked = { key: target.getAttribute("data-key") ?? "", start: left.pictures === "starts" };
+      if (!asked.start) revealed.add(asked.key);
       fill(target, thumbnail(await call("thumbnail", asked)));
     });
   }
@@ -56,7 +58,7 @@ function cardLink(card) {
   sighting.observe(picture);
   const figure = card.challenge === undefined ? "difficulty" : "challenge";
   const measure = card[figure] === undefined ? "" : ` · ${figure} ${rounded(card[figure])}`;
-  const about = el("span", { class: "hint" }, `${card.title ?? card.kind ?? "unknown kind"}${measure}`);
+  const about = el("span", { class: "hint" }, `${card.kind ?? "unknown kind"}${measure}`);
   const { playtests } = card;
   return el(
     "a",
@@ -128,11 +130,9 @@ function playtestsPanel({ cards, notes }) {
 
 /** @param {Card[]} cards */
 function curvesPanel(cards) {
-  const measured = cards.filter((card) => (card.challenge ?? card.difficulty) !== undefined);
-  const series = grouped(measured, ({ folder, kind = "" }) =>
-    folder && folder !== kind ? `${folder} · ${kind}` : kind,
-  );
-  const curves = series.filter(([, levels]) => levels.length > 1).map(([title, levels]) => curve(title, levels));
+  // A level in a folder of its own, such as a copy, has no place in the order of the pack beside it.
+  const series = grouped(cards, ({ folder, kind, key }) => JSON.stringify([folder, kind, key.endsWith("/")]));
+  const curves = series.flatMap(([, levels]) => curve(levels) ?? []);
   return curves.length > 0 && panel("Difficulty", ...curves);
 }
 
@@ -159,12 +159,16 @@ function summary({ cards, findings }) {
 function shelvesOf(cards) {
   const [controls, shelves] = [el("div", { class: "row summary" }), el("div", { class: "stack" })];
   const shelf = (/** @type {[string, Card[]]} */ [folder, levels]) =>
-    el(
-      "section",
-      { class: "shelf" },
-      folder && el("h2", {}, `${folder} (${levels.length})`),
-      el("div", { class: "cards" }, ...levels.map(cardLink)),
-    );
+    blocksOf(levels).map((block, _, blocks) => {
+      const title = block[0].title ?? (blocks.length > 1 && "No title");
+      const heading = [folder, title].filter(Boolean).join(" · ");
+      return el(
+        "section",
+        { class: "shelf" },
+        heading && el("h2", {}, `${heading} (${block.length})`),
+        el("div", { class: "cards" }, ...block.map(cardLink)),
+      );
+    });
   /** @type {(label: string, setting: "filter" | "pictures", values: string[]) => HTMLElement} */
   const control = (label, setting, values) =>
     segments(
@@ -182,7 +186,7 @@ function shelvesOf(cards) {
     const pictures = live && control("Pictures", "pictures", ["starts", "solutions"]);
     fill(controls, control("Show", "filter", Object.keys(FILTERS)), el("span", { class: "grow" }), pictures);
     const none = el("p", { class: "empty" }, cards.length ? "None." : "No level is in this folder or below it.");
-    fill(shelves, ...grouped(shown, ({ folder }) => folder).map(shelf), shown.length === 0 && none);
+    fill(shelves, ...grouped(shown, ({ folder }) => folder).flatMap(shelf), shown.length === 0 && none);
   };
   show();
   return [controls, shelves];

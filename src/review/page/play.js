@@ -38,8 +38,11 @@ import { drawScene } from "./scene.js";
 /** A board that follows the player is zoomed until a tile has this many pixels. */
 const SMALLEST_TILE = 16;
 
-/** @type {PlayerClass} */
-const ScenePlayer = class {
+/** The keys of the levels whose solutions this page has shown. @type {Set<string>} */
+export const revealed = new Set();
+
+/** @satisfies {PlayerClass} */
+export const ScenePlayer = class {
   /** @param {PlayView} play */
   constructor(play) {
     this.play = play;
@@ -74,7 +77,7 @@ export class PlayView {
    * @param {PlayerClass} [level.Player]
    * @param {() => unknown} level.reveal shows the solution
    * @param {() => void} level.written hears that the log has grown
-   * @param {() => { stamp: string, sawSolution: boolean } | string} level.logging what the log needs, or why it cannot
+   * @param {() => { stamp: string } | string} level.logging what the log needs, or why it cannot
    */
   constructor(level) {
     this.level = level;
@@ -175,16 +178,19 @@ export class PlayView {
     if (typeof logging === "string") return toast("plain", logging);
     const [who, made] = [nameField(), counted(this.moves.length, this.level.noun)];
     const about = `${this.state?.won ? "Solved in" : "Not solved, after"} ${made} and ${duration(this.effort.seconds)}.`;
+    // Whoever looked at it on this page may have handed over to someone else.
+    const saw = el("input", { name: "saw", type: "checkbox", checked: revealed.has(this.level.asked.key) });
     const record = async () => {
       const play = { ...this.level.asked, moves: this.moves };
-      const when = new Date().toISOString();
-      const log = await call("playtest", { play, ...logging, ...this.effort, who: who.value.trim(), when });
+      const player = { who: who.value.trim(), when: new Date().toISOString(), sawSolution: saw.checked };
+      const log = await call("playtest", { play, ...logging, ...this.effort, ...player });
       this.isKept = true;
       this.level.written();
       this.#show();
       toast("good", `added to \`${log}\``);
     };
-    return ask("Keep this play", [el("p", { class: "hint" }, about), field("Who played", who)], ["Keep", record]);
+    const fields = [field("Who played", who), field("They had seen the solution", saw)];
+    return ask("Keep this play", [el("p", { class: "hint" }, about), ...fields], ["Keep", record]);
   }
 
   /** @param {string} key */

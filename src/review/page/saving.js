@@ -2,7 +2,7 @@
 
 import { call } from "./api.js";
 import { ask, field, nameField } from "./dialog.js";
-import { download, el, prose, toast, verdict } from "./dom.js";
+import { button, download, el, prose, toast, verdict } from "./dom.js";
 import { thumbnail } from "./scene.js";
 import { findingItem, standingChips } from "./standing.js";
 
@@ -70,13 +70,24 @@ export async function saveCopy({ card, takesCopies }, saving) {
     : "Only one file is under review, so the copy is a download. Start with `--save-dir DIR` to keep whole levels.";
   /** @type {Saved | undefined} */
   let saved;
-  const write = async () => {
-    const answer = await call(takesCopies ? "copy" : "download", { ...saving, name: name.value });
-    if (takesCopies) saved = answer;
-    else download(answer.name, answer.text);
+  const copy = async () => (saved = await call("copy", { ...saving, name: name.value }));
+  const fetchFile = async () => {
+    const file = await call("download", { ...saving, name: name.value });
+    download(file.name, file.text);
   };
+  // A design that makes no level yet must not be lost for that.
+  const unfinished = el(
+    "div",
+    { class: "row hint" },
+    el("span", { class: "grow" }, "Not finished?"),
+    button("Download as one file", fetchFile),
+  );
   const [title, verb] = card.key ? ["Save a copy", "Save the copy"] : ["Save the new level", "Save the level"];
-  await ask(title, [hint(about), field("Name", name)], [verb, write]);
+  await ask(
+    title,
+    [hint(about), field("Name", name), takesCopies && unfinished],
+    [verb, takesCopies ? copy : fetchFile],
+  );
   return saved;
 }
 

@@ -16,16 +16,13 @@ import { GOLD, INK, Pen, centre, css } from "./pen.js";
  * @property {number} height
  * @property {Look[]} terrains
  * @property {number[]} runs a terrain and the length of its run, in turn
- * @property {(Tile & Look & { label: string })[]} things
+ * @property {(Tile & Look & { label: string, landmark?: boolean })[]} things
  * @property {[number, number][][]} routes
  * @property {Artwork} [artwork] shown in place of the ground
  */
 
 /** Below this many pixels a tile, every shape is a dot. */
 const SMALLEST_SHAPED = 4;
-
-/** A scene lists its start and its exit first. They must be found at a glance, however small their tiles. */
-const LANDMARKS = 2;
 
 /**
  * @param {Pen} pen
@@ -113,19 +110,20 @@ export function drawArtwork(pen, { width, height }, { side, looks, tiles }) {
 /**
  * @param {Pen} pen
  * @param {Drawing} drawing
+ * @param {string} routeColour
  */
-export function drawScene(pen, drawing) {
+export function drawScene(pen, drawing, routeColour = "#e08a00") {
   if (drawing.artwork) drawArtwork(pen, drawing, drawing.artwork);
   else drawGround(pen, drawing, groundOf(drawing));
   for (const route of drawing.routes) {
     const points = route.map(([x, y]) => centre({ x, y }));
-    pen.line(points, { stroke: "#e08a00", width: Math.max(0.14, Math.min(1.5, 2.5 / pen.scale)) });
+    pen.line(points, { stroke: routeColour, width: Math.max(0.14, Math.min(1.5, 2.5 / pen.scale)) });
   }
   const pin = Math.min(11, (pen.scale * Math.max(drawing.width, drawing.height)) / 36) / pen.scale;
-  drawing.things.forEach((thing, index) => {
+  drawing.things.forEach((thing) => {
     const [red, green, blue] = thing.colour;
     const fill = 0.3 * red + 0.6 * green + 0.1 * blue > 140 ? INK : "white";
-    if (thing.shape === "fill" && index < LANDMARKS) {
+    if (thing.landmark) {
       const radius = Math.max(0.45, pin);
       pen.disc(centre(thing), radius, { fill: css(thing.colour), stroke: "white", width: radius / 6 });
       pen.text(thing.label, centre(thing), { size: radius * 1.2, room: radius * 1.6, fill });
@@ -148,7 +146,7 @@ export function thumbnail(drawing) {
 }
 
 /**
- * Rings the tiles that a repair changed.
+ * Rings tiles, such as those that a repair changed.
  * @param {Pen} pen
  * @param {Tile[]} tiles
  */

@@ -143,3 +143,25 @@ export async function goingBackKeepsTheFilterAndTheScroll(user, folder) {
   assert(before > 0);
   assert.equal(await scrolled(), before);
 }
+
+/** @type {Scenario} */
+export async function aDoubleClickPutsDownOneRock(user, folder) {
+  await user.visit(await folder.write("map.txt", MAP).serve("review map.txt"));
+  await user.click("Edit", "Rocks");
+  await user.doubleClick(await user.tile({ x: 3, y: 0 }));
+  await user.see("Unsaved", "#bar");
+}
+
+/** @type {Scenario} */
+export async function aOneWayTileIsPaintedAndIsCrossedOnlyAsItPoints(user, folder) {
+  await user.visit(await folder.write("hall.txt", "########\n#S.aA.E#\n########\n").serve("review hall.txt"));
+  await user.click("Edit", "Only ←");
+  await user.dragTile({ x: 2, y: 1 });
+  await user.see("The exit cannot be reached");
+  await user.click("Only →");
+  await user.dragTile({ x: 2, y: 1 });
+  await user.look("paint-dungeon");
+  await user.click("Play");
+  await user.press("ArrowRight", "ArrowRight", "ArrowLeft", "ArrowRight", "ArrowRight", "ArrowRight");
+  await user.see("Solved in 5 steps");
+}

@@ -25,6 +25,7 @@ export async function cellularIsPlayedAsSimPlaysItAndNoFileChanges(user, folder)
     if (!(await user.text(".verdict")).includes("Solved")) await user.dragTile(at[cellId], (at[cellId] = { x, y }));
   }
   await user.see(`Solved in ${moves.length} drags`, ".banner");
+  await user.seeNo("stands there", "#toast");
   await user.see(`wins at tick ${wonAtTick}.`);
   await user.look("play-won");
   await user.press("s", "Control+z");
@@ -44,6 +45,7 @@ export async function aPlayIsKeptInTheLogAndShownInThePack(user, folder) {
   await user.followHints("Solved in 5 pushes");
   await user.click("Keep this play");
   await user.fill("by", "Ada");
+  await user.look("keep");
   await user.click("Keep");
   const { who, level, moves, restarts, hints, solved, seconds } = folder.json("pack/playtests.jsonl");
   assert.deepEqual([who, level, moves, restarts, hints, solved], ["Ada", "level-003", 5, 1, 6, true]);
@@ -68,7 +70,13 @@ export async function aDungeonIsWalkedByItsKeysAndDoors(user, folder) {
   await user.followHints("Solved in 8 steps");
   await user.click("Show the solution");
   await user.see("The player can be trapped");
+  await user.see("step 3 / 3", ".readout");
   await user.look("trap");
+  const trapped = await user.picture();
+  await user.click("Previous step");
+  assert.notEqual(await user.picture(), trapped);
+  await user.click("Way out");
+  await user.see("step 6 / 6", ".readout");
 }
 
 /** @type {Scenario} */
@@ -140,6 +148,9 @@ export async function aQuickStrokePaintsEveryTileAndIsSaved(user, folder) {
   await user.click("Edit", "Stop block");
   await user.dragTile({ x: 5, y: 0 }, { x: 5, y: 3 });
   await user.look("paint");
+  await user.press("Control+z");
+  await user.seeNo("Unsaved");
+  await user.click("Redo");
   await user.save();
   assert.equal(folder.read("board.txt"), BOARD.replaceAll(".\n", "#\n"));
 }

@@ -96,7 +96,7 @@ export async function aTunedDungeonIsSavedWithItsSeedAndOptions(user, folder) {
 export async function anOptionsErrorIsInViewInPlainWordsAndStopsACopy(user, folder) {
   await user.visit(await folder.withPack().serve("review pack"), "level-004");
   await user.click("Edit");
-  await user.choose("generator", "corridors");
+  await user.choose("generator", "rooms");
   await user.fill("loop-chance", "7");
   await user.see("loop-chance", ".fields .problem");
   assert(await user.isInView(".verdict"));
@@ -115,4 +115,23 @@ export async function aGrownDungeonHasAFieldForItsGrowth(user, folder) {
   await user.visit(await folder.serve("review grown"));
   await user.click("Edit");
   assert.equal(await user.page.$eval('[name="add-rooms"]', ({ value }) => value), "2");
+}
+
+/** @type {Scenario} */
+export async function aNewBoardThatMakesNoLevelYetCanBeDownloaded(user, folder) {
+  await user.visit(await folder.write("work/notes.md", "").serve("review work"));
+  await user.click("New level");
+  await user.choose("kind", "ice");
+  await user.click("Start", "Block");
+  await user.dragTile({ x: 2, y: 0 });
+  await user.click("Save", "Save the level");
+  await user.see("cannot be won", "dialog");
+  await user.look("unfinished");
+  await user.page.evaluate(() => {
+    URL.createObjectURL = (blob) => ((window.downloaded = blob), "");
+    HTMLAnchorElement.prototype.click = () => undefined;
+  });
+  await user.click("Download as one file");
+  await user.until("the download", () => window.downloaded);
+  assert.match(await user.page.evaluate(() => window.downloaded.text()), /^P\.o\.{5}\n(\.{8}\n){7}$/);
 }

@@ -120,3 +120,42 @@ export async function aLargeReportReplaysUpToTheWin(user, folder) {
   await user.see(`tick ${wonAt} / ${wonAt}`, ".readout");
   await user.see(`The replay stops at tick ${wonAt}`);
 }
+
+/** @type {Scenario} */
+export async function aLossOnTheWebEngineIsNamedAsOne(user, folder) {
+  await user.visit(await folder.copy("tests/engine/samples/loses-on-web", "level").serve("review level"));
+  await user.see("the web engine");
+  await user.see("loses-on-web", ".finding");
+  await user.look("loses-on-web");
+}
+
+/** @type {Scenario} */
+export async function blocksHaveTheirTitlesAndTheCurveDipsWherePackSaysSo(user, folder) {
+  const block = (/** @type {string} */ title, /** @type {string} */ rest) =>
+    `[[levels]]\nkind = "dungeon"\ntitle = "${title}"\ncount = 4\ncandidates = 2\n${rest}\n`;
+  const [deep, shallow] = [
+    block("The deeps", 'locks = 2\nsort = "-challenge"'),
+    block("Cellars", 'sort = "challenge"'),
+  ];
+  folder.write("recipe.toml", `name = "floors"\n${deep}${shallow}`);
+  const dips = JSON.parse(folder.run("pack recipe.toml --ship-dir pack --format json")).challengeDips;
+  const challenge = (/** @type {number} */ place) => folder.json("pack/manifest.json").levels[place].figures.challenge;
+  assert(dips.length > 0 && challenge(4) < challenge(3), "the curve falls within a block, and between the two");
+  await user.visit(await folder.serve("review pack"));
+  assert.equal(await user.text(".shelf h2"), "The deeps (4)\nCellars (4)");
+  await user.see("challenge", ".curve figcaption");
+  const marked = (await user.text(".curve a:has(.dip)")).match(/level-\d+/g);
+  assert.deepEqual(
+    marked,
+    dips.map(({ level }) => level),
+  );
+  await user.look("blocks");
+  await user.open("level-001");
+  await user.look("play-floor");
+  await user.click("Edit");
+  await user.fill("seed", "5");
+  await user.save();
+  await user.click("pack");
+  await user.see("The deeps (4)", ".shelf h2");
+  folder.run("verify pack");
+}
