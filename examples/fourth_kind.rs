@@ -49,11 +49,12 @@ impl Start {
 
     fn scene(&self, water: Water) -> Scene {
         let [sizes, water] = [self.jugs, water].map(|pair| pair.map(i32::from));
-        let terrain = |name, colour| Terrain { name, colour, shape: Shape::Fill };
+        let terrain =
+            |name, colour| Terrain { name, colour, shape: if name == "table" { Shape::Fill } else { Shape::Square } };
         let below = |x, limit| u8::from(x < limit);
         let bar = |x, y: usize| below(x, sizes[y]) + below(x, water[y]);
         let bars = Grid::from_fn(sizes[0].max(sizes[1]), 2, |tile| bar(tile.x, tile.y as usize));
-        let terrains = [("table", [240, 240, 240]), ("jug", [190, 210, 235]), ("water", [60, 120, 210])];
+        let terrains = [("table", [240, 240, 240]), ("jug", [180, 190, 205]), ("water", [60, 120, 210])];
         Scene::new(terrains.map(|(name, colour)| terrain(name, colour)).into(), bars)
     }
 

@@ -70,6 +70,7 @@ export class OptionsForm {
     fill(this.problem, prose(message));
     if (blamed) blamed.closest(".field")?.after(this.problem);
     else this.problem.remove();
+    if (blamed === document.activeElement) this.problem.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {string} name */

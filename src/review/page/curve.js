@@ -26,7 +26,7 @@ function svg(tag, attributes, ...children) {
 /** The next round number from this one up. @param {number} value */
 function roundUp(value) {
   const unit = 10 ** Math.floor(Math.log10(Math.max(1, value)));
-  return [1, 2, 3, 4, 5, 6, 8, 10].map((factor) => factor * unit).find((round) => round >= value) ?? value;
+  return [1, 1.5, 2, 3, 4, 5, 6, 8, 10].map((factor) => factor * unit).find((round) => round >= value) ?? value;
 }
 
 /** The runs of levels that share a title. @param {Card[]} cards */

@@ -36,7 +36,7 @@ import { drawScene } from "./scene.js";
 /** @typedef {new (play: PlayView) => Player} PlayerClass */
 
 /** A board that follows the player is zoomed until a tile has this many pixels. */
-const SMALLEST_TILE = 16;
+const SMALLEST_TILE = 22;
 
 /** The keys of the levels whose solutions this page has shown. @type {Set<string>} */
 export const revealed = new Set();

@@ -78,8 +78,8 @@ export async function saveCopy({ card, takesCopies }, saving) {
   // A design that makes no level yet must not be lost for that.
   const unfinished = el(
     "div",
-    { class: "row hint" },
-    el("span", { class: "grow" }, "Not finished?"),
+    { class: "row" },
+    el("span", { class: "grow hint" }, "Not finished?"),
     button("Download as one file", fetchFile),
   );
   const [title, verb] = card.key ? ["Save a copy", "Save the copy"] : ["Save the new level", "Save the level"];

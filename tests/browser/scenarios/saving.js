@@ -100,6 +100,7 @@ export async function anOptionsErrorIsInViewInPlainWordsAndStopsACopy(user, fold
   await user.fill("loop-chance", "7");
   await user.see("loop-chance", ".fields .problem");
   assert(await user.isInView(".verdict"));
+  assert(await user.isInView(".fields .problem"));
   await user.look("option-error");
   await user.click("Save a copy");
   await user.see("Nothing was saved", "#toast");
