@@ -10,9 +10,13 @@ const SMALLEST_TAGGED: i32 = 9;
 /// Each tag gets this share of the tile's width, unless there are more.
 const PLACES: i32 = 3;
 
+const GAP: i32 = 2;
+
 pub(super) fn draw(picture: &mut Picture, scene: &Scene, scale: i32) {
     for Tags { tile, items } in scene.tags.iter().filter(|_| scale >= SMALLEST_TAGGED) {
-        let width = scale / PLACES.max(items.len() as i32);
+        // A gap parts them from the next tile's, where that leaves room for the letters.
+        let gap = if scale - GAP >= PLACES * LETTER { GAP } else { 0 };
+        let width = (scale - gap) / PLACES.max(items.len() as i32);
         let height = if width < LETTER { scale / 3 } else { (scale * 9 / 32).max(LETTER + 1) };
         let first = tile.x * scale + (scale - width * items.len() as i32) / 2;
         let top = (tile.y + 1) * scale - height;

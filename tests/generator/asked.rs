@@ -2,6 +2,7 @@
 
 use levelsmith::cellular::solve::{self, Status};
 use levelsmith::grid::Tile;
+use levelsmith::picture::Picture;
 use serde_json::Value;
 
 use crate::common::Scratch;
@@ -55,7 +56,7 @@ fn mycos_and_rocks_matter_on_the_board_that_was_asked_for() {
 }
 
 #[test]
-fn a_myco_that_only_joins_two_sets_of_cells_is_proved_needed() {
+fn two_sets_of_cells_that_could_never_trade_are_proved_unsolvable() {
     let scratch = Scratch::new();
     let cell = |own: char, set: &str| {
         let needs: Vec<String> = set.chars().filter(|&other| other != own).map(String::from).collect();
@@ -102,6 +103,21 @@ fn rocks_force_each_shape() {
     assert!(inner_rocks(&shaped("pillars")) >= 2);
     assert!(shaped("cross").start.rocks().contains(&Tile::new(0, 0)));
     assert!(shaped("full").start.rocks().len() <= 3);
+}
+
+#[test]
+fn a_picture_shows_the_needs() {
+    let scratch = Scratch::new();
+    let picture = |need: char| {
+        let legend = format!("A1: a; produces A; needs {need}\nB1: b; produces B; needs A\nC1: c; produces C; needs A");
+        scratch
+            .write("map.txt", format!("A1 .. B1 C1\n\nLegend:\n{legend}\n"))
+            .ok("render map.txt --scale 32 --out map.png");
+        Picture::decode(&std::fs::read(scratch.path("map.png")).unwrap()).unwrap()
+    };
+    let [one, other] = ['B', 'C'].map(picture);
+    let changed: Vec<Tile> = one.pixels().tiles().filter(|&at| one.pixels()[at] != other.pixels()[at]).collect();
+    assert!(!changed.is_empty() && changed.iter().all(|pixel| pixel.x < 32 && pixel.y >= 16));
 }
 
 #[test]
@@ -190,7 +206,9 @@ fn what_cannot_be_had_is_refused() {
         ("--producers 6 --red-mycos 1 --require 'needs_mycos == 1'", "under 7 resources"),
         ("--fitness inner_rocks", "cannot change"),
         ("--level 9 --rocks 2 --require 'inner_rocks >= 3'", "at most 2"),
-        ("--level 1 --difficulty hard", "no level of four producers is hard"),
+        ("--level 1 --difficulty hard", "no level with four resources is hard"),
+        ("--producers 9 --resources 4 --difficulty medium", "no level with four resources is medium"),
+        ("--level 5 --needs 2 --difficulty easy", "three needs"),
         ("--require 'chalenge > 3'", "challenge"),
     ] {
         scratch.exits(2, &format!("generate cellular {flags}")).says(cause);

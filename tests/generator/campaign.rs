@@ -1,6 +1,7 @@
 //! The campaign's recipe: all of its plan, and a sample of its levels.
 
 use levelsmith::cellular::solve::Status;
+use levelsmith::picture::Picture;
 
 use crate::asked::{inner_rocks, without_mycos};
 use crate::common::{Scratch, repository};
@@ -13,10 +14,15 @@ fn the_ends_of_every_chapter_are_what_it_promises() {
     assert_eq!(counts.iter().sum::<usize>(), 200);
 
     // A ramp over two levels gives its two ends.
+    let unpooled = recipe.lines().filter(|line| !line.starts_with("pool = "));
     let sample: Vec<&str> =
-        recipe.lines().map(|line| if line.starts_with("count = ") { "count = 2" } else { line }).collect();
+        unpooled.map(|line| if line.starts_with("count = ") { "count = 2" } else { line }).collect();
     let scratch = Scratch::new();
     scratch.write("recipe.toml", sample.join("\n")).ok("pack recipe.toml --ship-dir pack");
+    scratch.ok("render pack --solution --scale 16 --out sheet.png");
+    let sheet = Picture::decode(&std::fs::read(scratch.path("sheet.png")).unwrap()).unwrap();
+    assert!(sheet.height() > 4 * sheet.width(), "each chapter has a row of its own");
+
     let (mut with_mycos, mut with_inner_rocks) = (0, 0);
     for (chapter, count) in counts.into_iter().enumerate() {
         let ends = [1, 2].map(|place| Written::shipped(&scratch, "pack", 2 * chapter + place));

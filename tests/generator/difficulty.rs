@@ -71,10 +71,17 @@ fn larger_levels_are_graded_by_effort() {
 }
 
 #[test]
+fn a_band_can_be_had_on_a_designers_board_and_with_four_resources() {
+    let scratch = Scratch::new();
+    scratch.ok("generate cellular --producers 10 --shape ring --difficulty easy").says("easy");
+    scratch.ok("generate cellular --producers 6 --resources 4 --difficulty easy").says("easy");
+}
+
+#[test]
 fn a_band_that_no_level_reaches_fails_rather_than_mislabels() {
     let scratch = Scratch::new();
-    let line = "generate cellular --producers 6 --resources 4 --difficulty hard --need-attempts 2 --allow-near-win \
-                --save-dir out";
+    let line = "generate cellular --level 2 --difficulty hard --require 'won_at <= 2' --need-attempts 1 \
+                --allow-near-win --save-dir out";
     scratch.exits(1, line).says("is not surely hard");
     assert!(!scratch.path("out/level.json").exists());
 }

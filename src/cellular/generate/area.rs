@@ -186,9 +186,9 @@ impl SolutionShape {
         match self {
             SolutionShape::Ring => {
                 fits(3, 3, 8)?;
-                // Three cells in four go round the hole.
-                let sides = ((cells * 3 / 4).max(8) as i32 - 4) / 2;
-                let across = (sides / 3).clamp(1, width - 2);
+                // Nearly all of a small level goes round the hole. A long ring in single file would not stay live.
+                let sides = ((cells - cells / 8).clamp(8, 10 + cells / 3) as i32 - 4) / 2;
+                let across = (sides * 2 / 5).clamp(1, width - 2);
                 let down = (sides - across).min(height - 2);
                 let [left, top] = [width - across, height - down].map(|room| (room + random.between(0..=1)) / 2);
                 let is_within = |Tile { x, y }: Tile, rim: i32| {

@@ -61,6 +61,7 @@ impl Band {
         let band = |measure, (low, high)| Band { name, measure, low, high, screening: 3 };
         let shares = SHARES.get(producers.saturating_sub(5)).filter(|_| plan.contents.cells() <= MOST_CELLS);
         match shares {
+            Some(shares) if plan.contents.has_one_need_graph() => Ok(band(SHARE, (shares[name as usize].0, 1.0))),
             Some(shares) if producers == resources && plan.contents.mycos() == 0 => {
                 Ok(band(SHARE, shares[name as usize]))
             }

@@ -79,12 +79,12 @@ impl Footprint {
                 (vec![floor.min_by_key(|tile| tile.distance(middle))?], middle)
             }
         };
+        if let Some(shape) = shape {
+            round_off(&mut covers, &core, cells + pillars, shape.spare_tiles(cells));
+        }
         let mut tiles = grow(&mut covers, core, focus, cells + pillars, random)?;
         for _ in 0..pillars {
             pierce(&mut covers, &mut tiles, random)?;
-        }
-        if let Some(shape) = shape {
-            fill(&mut covers, focus, shape.spare_tiles(cells), random);
         }
         let neck = walls.core.first().copied().filter(|_| shape == Some(SolutionShape::Lobes));
         let (layout, ill_placed) = with_mycos_last(tiles, &plan.contents, neck, random)?;
@@ -171,12 +171,26 @@ fn stays_joined(covers: &Grid<Cover>, tiles: &[Tile], without: Tile) -> bool {
     visited + 1 == tiles.len()
 }
 
-/// Covers the floor with rocks, from the outside in, until only `spare` tiles of it are left.
-fn fill(covers: &mut Grid<Cover>, focus: Tile, spare: usize, random: &mut Stream) {
-    let mut floor: Vec<Tile> = covers.tiles().filter(|&tile| covers[tile] == Cover::Floor).collect();
-    random.shuffle(&mut floor);
-    floor.sort_by_key(|&tile| (cells_around(covers, tile) == 0, tile.distance(focus)));
-    floor.into_iter().skip(spare).for_each(|tile| covers[tile] = Cover::Rock);
+/// Turns all the floor to rock but for a rounded part about the core, with room for `taken` tiles and some to spare.
+/// Its left and right match wherever the walls allow, so that the board looks drawn and not strewn.
+fn round_off(covers: &mut Grid<Cover>, core: &[Tile], taken: usize, spare: usize) {
+    let (width, height) = (covers.width(), covers.height());
+    let remoteness =
+        |&Tile { x, y }: &Tile| (((2 * x + 1 - width) * height).pow(2) + ((2 * y + 1 - height) * width).pow(2), y, x);
+    let mut kept = core.to_vec();
+    let mut rim: Vec<Tile> = core.iter().flat_map(|tile| tile.neighbours()).collect();
+    while kept.len() < taken + spare {
+        rim.retain(|tile| covers.get(*tile) == Some(&Cover::Floor) && !kept.contains(tile));
+        let Some(tile) = rim.iter().copied().min_by_key(remoteness) else { break };
+        kept.push(tile);
+        rim.extend(tile.neighbours());
+    }
+    let is_unpaired = |tile: &Tile| !kept.contains(&Tile::new(width - 1 - tile.x, tile.y));
+    if kept.len() > taken + 1 && kept.last().is_some_and(is_unpaired) {
+        kept.pop();
+    }
+    covers.values_mut().fill(Cover::Rock);
+    kept.into_iter().for_each(|tile| covers[tile] = Cover::Floor);
 }
 
 /// Picks the mycos' tiles, and counts the poor ones. `None` if one would have no producer beside it.

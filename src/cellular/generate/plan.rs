@@ -242,6 +242,11 @@ impl Contents {
         self.cells() <= MOST_PLAYED_CELLS && self.resources <= MOST_LETTERS
     }
 
+    /// Whether every producer must need all the resources but its own.
+    pub fn has_one_need_graph(&self) -> bool {
+        self.resources == self.needs + 1
+    }
+
     /// Whether two producers can have too little in common to trade, as a proof that mycos are needed takes.
     pub fn can_prove_mycos(&self) -> bool {
         self.resources > 2 * self.needs

@@ -104,12 +104,9 @@ impl Plan {
         if contents.needs < 3 {
             return Err(Error::options("the bands are for cells with three needs; `require` a `challenge` instead"));
         }
-        if contents.resources == contents.needs + 1
-            && contents.producers == contents.resources
-            && band != Difficulty::Easy
-        {
+        if contents.has_one_need_graph() && band != Difficulty::Easy {
             return Err(Error::options(format!(
-                "no level of four producers is {band}: each needs all the others, so they win however they are joined"
+                "no level with four resources is {band}: each cell has slots for all four, so any two can trade"
             )));
         }
         Ok(())
