@@ -2,6 +2,8 @@
 
 mod support;
 
+use std::time::Instant;
+
 use levelsmith::dungeon::{Curator, DungeonOptions, Generator, Map};
 use levelsmith::seed::Stream;
 use support::{chosen, fastest, levelsmith, median, scratch};
@@ -46,13 +48,18 @@ fn keys() {
             (options.loops, options.treasures, options.boss) = (Some(1), Some(3), true);
             Curator::new(&options).expect("possible options")
         });
-        let made = (0..200).filter(|&seed| usual.choose(seed).winner.is_ok()).count();
+        let (mut made, mut times) = (0, Vec::new());
+        for seed in 0..200 {
+            let began = Instant::now();
+            made += u32::from(usual.choose(seed).winner.is_ok());
+            times.push(began.elapsed().as_secs_f64());
+        }
         let [small, large] = [&usual, &tenfold]
             .map(|curator| median(&(0..5).map(|seed| fastest(|| curator.choose(seed))).collect::<Vec<f64>>()));
         println!(
             "{generator}: {made} of 200 seeds give a floor of 64 x 48, in a median {:.1} ms; ten times the tiles takes \
              {:.1} times as long",
-            small * 1e3,
+            median(&times) * 1e3,
             large / small,
         );
     }

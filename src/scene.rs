@@ -134,6 +134,8 @@ pub struct Scene {
     pub(crate) regions: Vec<Region>,
     pub(crate) artwork: Option<Artwork>,
     pub(crate) tags: Vec<Tags>,
+    /// Objects that an editor should offer, whether or not the level has any like them.
+    pub(crate) offered: Vec<Object>,
 }
 
 impl Scene {
@@ -147,6 +149,7 @@ impl Scene {
             regions: Vec::new(),
             artwork: None,
             trails: Vec::new(),
+            offered: Vec::new(),
             properties: BTreeMap::new(),
             tags: Vec::new(),
         }

@@ -71,7 +71,8 @@ impl Curator {
     /// [`Kind::prepare`](crate::level::Kind::prepare); no file is read here.
     pub fn new(options: &DungeonOptions) -> Result<Curator> {
         let curator = Curator::for_any_figures(options)?;
-        Ok(Curator { warnings: constant::check(options, &curator.fitness, &curator.plan.required)?, ..curator })
+        let warnings = constant::check(options, &curator.fitness, &curator.plan.required)?;
+        Ok(Curator { warnings: [&warnings, curator.plan.warnings()].concat(), ..curator })
     }
 
     /// The same, but that the figures named need not be ones that the generator can change.

@@ -36,6 +36,9 @@ impl Map {
             scene.objects.push(Object { label: label.to_string(), ..Object::new(class, tile, colour, Shape::Fill) });
         }
         scene.objects.extend(self.contents.iter().map(|(&tile, content)| content.object(tile)));
+        if !self.contents.is_empty() {
+            scene.offered = Content::all().map(|content| content.object(Tile::default())).collect();
+        }
         scene.routes.extend((!walk.is_empty()).then(|| walk.to_vec()));
         scene.properties.insert("backgroundColor".to_string(), hex(self.colours.background));
         scene.properties.insert("foregroundColor".to_string(), hex(self.colours.foreground));

@@ -111,7 +111,7 @@ pub struct DungeonOptions {
     #[arg(long, value_name = "N", help_heading = "Keys, doors and contents")]
     pub monsters: Option<i32>,
     /// Text files of hand-drawn rooms, with + for each possible doorway, such as "rooms/*.txt"
-    #[arg(long, value_name = "GLOB", help_heading = "Keys, doors and contents")]
+    #[arg(skip)]
     pub room_templates: Option<String>,
 
     /// The chance that a tile is a wall, from 0 to 1 [default: 0.41]

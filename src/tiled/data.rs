@@ -9,8 +9,9 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::element::Element;
 
-/// The bits of a tile's number that remain without those that flip and turn it.
-pub(super) const UNFLIPPED: u32 = 0x0fff_ffff;
+/// The bit of a tile's number that turns it on a hexagonal map. It outlives a change of orientation, and the crate
+/// would take it for part of the number.
+pub(super) const HEXAGONAL_TURN: u32 = 1 << 28;
 
 /// A number that is whole, even if it is written as `3.0`.
 pub(super) fn whole(text: &str) -> Option<i64> {
@@ -29,7 +30,7 @@ pub(super) fn plain(data: &Element, part: &Element, count: u64) -> Result<String
         return Err(format!("it has {} tiles, but its size calls for {count}", bytes.len() / 4));
     }
     for number in bytes.as_chunks_mut().0 {
-        *number = (u32::from_le_bytes(*number) & UNFLIPPED).to_le_bytes();
+        *number = (u32::from_le_bytes(*number) & !HEXAGONAL_TURN).to_le_bytes();
     }
     Ok(STANDARD.encode(bytes))
 }

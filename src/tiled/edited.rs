@@ -143,6 +143,10 @@ fn left_out(painting: &Painting, understood: &Scene) -> Vec<String> {
             scene.objects.iter().map(|it| &it.properties).chain(scene.regions.iter().map(|it| &it.properties));
         of_objects.chain([&scene.properties]).flat_map(BTreeMap::keys).cloned().collect()
     };
+    let names = |scene: &Scene| -> BTreeSet<String> {
+        let all = scene.objects.iter().map(|it| &it.name).chain(scene.regions.iter().map(|it| &it.name));
+        all.filter(|name| !name.is_empty()).cloned().collect()
+    };
     // Maps of the first release kept their regions in properties, named as the layers are now.
     let regions: BTreeSet<String> = understood.regions.iter().map(super::export::layer_name).collect();
     let properties = &(&property_names(&painting.scene) - &property_names(understood)) - &regions;
@@ -153,5 +157,7 @@ fn left_out(painting: &Painting, understood: &Scene) -> Vec<String> {
             false => (!is_ours).then(|| format!("the layer `{name}` as a layer of its own")),
         }
     });
-    layers.chain(properties.iter().map(|name| format!("the property `{name}`"))).collect()
+    let properties = properties.iter().map(|name| format!("the property `{name}`"));
+    let names = &names(&painting.scene) - &names(understood);
+    layers.chain(properties).chain(names.iter().map(|name| format!("the name `{name}`"))).collect()
 }

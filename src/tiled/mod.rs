@@ -21,6 +21,7 @@ mod palette;
 mod tilesets;
 mod tmj;
 mod tmx;
+mod turning;
 mod vet;
 
 pub(crate) use edited::{Edited, is_map};

@@ -11,6 +11,7 @@ use tiled::{ChunkData, Layer, LayerTileData, LayerType, Map, ObjectShape, Proper
 use super::GROUND_LAYER;
 use super::footprint::Footprint;
 use super::tilesets::Meaningful;
+use super::turning::Turning;
 use crate::grid::{Grid, Tile};
 use crate::scene::{Object, Region, Scene, Shape, Terrain};
 use crate::text::counted;
@@ -101,6 +102,27 @@ fn object(class: &str, tile: Tile, properties: BTreeMap<String, String>) -> Obje
     Object { properties, ..Object::new(class, tile, [128; 3], Shape::Square) }
 }
 
+/// Those of the tile that an object shows, turned as it is, and over them those that the object sets otherwise.
+fn properties_of(thing: &tiled::Object, shown: Option<&tiled::Tile>) -> BTreeMap<String, String> {
+    let (mut properties, mut own) =
+        (shown.map(|tile| texts(&tile.properties)).unwrap_or_default(), texts(&thing.properties));
+    own.retain(|name, value| properties.get(name) != Some(value));
+    if let Some(tile) = thing.tile_data() {
+        Turning {
+            swaps_axes: tile.flip_d,
+            flips_across: tile.flip_h,
+            flips_down: tile.flip_v,
+            degrees: thing.rotation,
+        }
+        .apply(&mut properties);
+    }
+    properties.extend(own);
+    properties
+}
+
+/// The ground of a tile until something is painted on it.
+const EMPTY: u8 = u8::MAX;
+
 /// The scene in these terrains. A tile that was left empty is floor.
 pub(super) fn paint(map: &Map, ours: &Meaningful, terrains: Vec<Terrain>) -> Result<Painting> {
     let mut leaves = Vec::new();
@@ -135,6 +157,7 @@ pub(super) fn paint(map: &Map, ours: &Meaningful, terrains: Vec<Terrain>) -> Res
             painter.painting.notes.push(format!("the layer `{}` is hidden, and counts all the same", leaf.layer.name));
         }
     }
+    painter.fill_empty();
     Ok(painter.painting)
 }
 
@@ -196,8 +219,16 @@ impl Painter<'_> {
             self.origin.1 += f64::from(first.y) * f64::from(self.map.tile_height);
         }
         limits::check_board(width, height)?;
-        self.painting.scene.ground = Grid::new(width as i32, height as i32, 0);
+        self.painting.scene.ground = Grid::new(width as i32, height as i32, EMPTY);
         Ok(())
+    }
+
+    fn fill_empty(&mut self) {
+        let Painting { scene, notes, .. } = &mut self.painting;
+        let first = scene.ground.tiles().find(|&tile| scene.ground[tile] == EMPTY);
+        let empty = scene.ground.values_mut().iter_mut().filter(|terrain| **terrain == EMPTY);
+        let count = counted(empty.map(|terrain| *terrain = 0).count(), "tile");
+        notes.extend(first.map(|first| format!("floor is assumed on {count} with no ground, first at {first}")));
     }
 
     fn pass_over(&mut self, leaf: &Leaf) -> bool {
@@ -216,7 +247,17 @@ impl Painter<'_> {
                 None => (others, first_other) = (others + 1, first_other.or(Some((at, *tile)))),
                 Some(_) if !scene.ground.contains(on_board) => off_board += 1,
                 Some(&Meaning::Ground(terrain)) => (scene.ground[on_board], holds_ground) = (terrain, true),
-                Some(Meaning::Object(object)) => scene.objects.push(Object { tile: on_board, ..object.clone() }),
+                Some(Meaning::Object(object)) => {
+                    let mut object = Object { tile: on_board, ..object.clone() };
+                    Turning {
+                        swaps_axes: tile.flip_d,
+                        flips_across: tile.flip_h,
+                        flips_down: tile.flip_v,
+                        degrees: 0.0,
+                    }
+                    .apply(&mut object.properties);
+                    scene.objects.push(object);
+                }
             }
         });
         if off_board > 0 {
@@ -267,8 +308,7 @@ impl Painter<'_> {
                 return Ok(true);
             }
         }
-        let mut properties = shown.as_ref().map(|tile| texts(&tile.properties)).unwrap_or_default();
-        properties.extend(texts(&thing.properties));
+        let properties = properties_of(thing, shown.as_ref());
         let (name, is_on_board) = (thing.name.clone(), scene.ground.contains(tile));
         if terrain.is_none() && thing.get_tile().is_none() && matches!(thing.shape, ObjectShape::Rect { .. }) {
             let properties = properties.clone();

@@ -32,7 +32,8 @@ pub(super) struct Palette {
 impl Palette {
     pub fn ours(kind: &str, scene: &Scene) -> Result<Palette> {
         let look = |object: &Object| (object.class.clone(), object.label.clone(), object.colour, object.shape as u8);
-        let looks: BTreeMap<_, &Object> = scene.objects.iter().map(|object| (look(object), object)).collect();
+        let looks: BTreeMap<_, &Object> =
+            scene.objects.iter().chain(&scene.offered).map(|object| (look(object), object)).collect();
         let gids: BTreeMap<_, u32> = looks.keys().zip(scene.terrains.len() as u32 + 1..).collect();
         let (tileset, image) = tileset(kind, scene, &looks.values().copied().collect::<Vec<_>>())?;
         Ok(Palette {

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::data::{self, UNFLIPPED};
+use super::data::{self, HEXAGONAL_TURN};
 use super::element::Element;
 use crate::text::Source;
 use crate::{Error, Result, limits};
@@ -182,7 +182,7 @@ impl Vetting<'_> {
         let kept = self.kept(object, &["name", "template"], &["x", "y", "width", "height", "rotation"])?;
         let mut kept = classed(kept, object).with("id", self.whole(object, "id", UNSIGNED)?);
         if object.get("gid").is_some() {
-            kept = kept.with("gid", self.whole(object, "gid", UNSIGNED)? as u32 & UNFLIPPED);
+            kept = kept.with("gid", self.whole(object, "gid", UNSIGNED)? as u32 & !HEXAGONAL_TURN);
         }
         for shape in &object.children {
             kept.children.push(match shape.name.as_str() {

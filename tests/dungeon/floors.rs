@@ -87,6 +87,22 @@ fn two_hundred_seeds_of_each_generator_are_sound() {
 }
 
 #[test]
+fn most_floors_show_their_doors_first_and_hide_their_keys() {
+    let scratch = Scratch::new();
+    for generator in WITH_ROOMS {
+        let is_good = |&seed: &u64| {
+            let mut options = usual(generator);
+            options["candidates"] = json!(2);
+            scratch.write("floor.txt", winner(options, seed).map.to_string());
+            let measures = &scratch.ok("solve floor.txt --format json").json()["measures"];
+            measures["door_first_share"].as_f64() == Some(1.0) && measures["key_detour"].as_f64() > Some(0.0)
+        };
+        let good = (0..10).filter(is_good).count();
+        assert!(good >= 7, "{generator}: {good} of 10");
+    }
+}
+
+#[test]
 fn any_mix_of_contents_is_sound() {
     let mixes = [
         json!({"locks": 4, "boss": true, "monsters": 30, "crop": true}),

@@ -26,6 +26,18 @@ fn requirements_steer() {
 }
 
 #[test]
+fn requirements_steer_the_keys() {
+    let scratch = Scratch::new();
+    let ranges = [("backtracking", 0.0, 16.0), ("key_detour", 35.0, 900.0), ("door_first_share", 0.0, 0.0)];
+    for (figure, least, most) in ranges {
+        let require = format!("{figure} >= {least}, {figure} <= {most}");
+        let options = json!({"width": 56, "height": 42, "candidates": 4, "locks": 2, "require": require});
+        let solved = scratch.write("floor.txt", winner(options, 5).map.to_string()).ok("solve floor.txt --format json");
+        assert!((least..=most).contains(&solved.json()["measures"][figure].as_f64().unwrap()), "{figure}");
+    }
+}
+
+#[test]
 fn a_requirement_that_cannot_be_met_says_how_near_it_came() {
     let run =
         Scratch::new().exits(1, "generate dungeon --width 30 --height 20 --candidates 4 --require 'distance > 900'");

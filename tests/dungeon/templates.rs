@@ -36,9 +36,23 @@ fn a_level_keeps_its_templates_and_needs_their_files_no_more() {
     let scratch = Scratch::new();
     scratch.write("rooms/hall.txt", HALL.replace('\n', "\r\n")).write("rooms/vault.txt", VAULT);
     scratch.ok("generate dungeon --width 48 --height 36 --room-templates 'rooms/*.txt' --save-dir floor");
+    scratch
+        .ok("generate dungeon --width 48 --height 36 --room-templates rooms/hall.txt rooms/vault.txt --save-dir same");
+    assert_eq!(scratch.tree("same"), scratch.tree("floor"));
     std::fs::remove_dir_all(scratch.path("rooms")).unwrap();
     scratch.ok("verify floor --regenerate");
     assert_eq!(scratch.ok("solve floor --format json").json()["measures"]["templates"], 2);
+}
+
+#[test]
+fn a_template_that_holds_more_than_was_asked_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("rooms/hall.txt", HALL).write("rooms/lair.txt", LAIR);
+    let generate = |flags: &str| format!("generate dungeon --candidates 4 --room-templates rooms {flags}");
+    scratch.ok(&generate("--width 40 --height 30 --save-dir floor")).says("`lair.txt` is left out").says("`boss`");
+    assert!(!scratch.read("floor/starting-map.txt").contains('M'));
+    scratch.exits(2, &generate("--monsters 0")).says("`hall.txt` is left out").says("`monsters`");
+    scratch.exits(2, &generate("--width 6 --height 6")).says("`hall.txt` is 7 x 5");
 }
 
 #[test]

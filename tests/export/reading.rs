@@ -113,12 +113,45 @@ fn what_an_export_leaves_out_is_named() {
     let map = edited(&scratch, &[("<properties>", r#"<properties><property name="music" value="drip.ogg"/>"#)]);
     scratch.ok(&format!("export {map} --out c")).says("the property `music`");
     assert_eq!(scratch.ok("export tiled-forms/zlib.tmx --out d").stderr, "");
+    let map = with_object(&scratch, r#"<object type="treasure" name="sword" x="70" y="40"/>"#);
+    scratch.ok(&format!("export {map} --out named")).says("the name `sword`");
 
     let ice = scratch.read("tiled-alignment/center.tmx");
     let with =
         |class: &str| ice.replace(OBJECTS_END, &format!(r#"<object type="{class}" x="70" y="9"/>{OBJECTS_END}"#));
     scratch.write("ice.tmx", with("camera")).ok("export ice.tmx --out e").says("`camera`");
     scratch.write("ice.tmx", with("blok")).exits(2, "solve ice.tmx").says("`blok`");
+}
+
+#[test]
+fn an_erased_tile_is_floor_with_a_note() {
+    let scratch = saved();
+    let map = edited(&scratch, &[("2,1,2,2,2,1,2,", "2,1,2,0,0,1,2,")]);
+    scratch.ok(&format!("solve {map}")).says("floor: 13").says("2 tiles with no ground, first at 3,2");
+}
+
+#[test]
+fn an_arrow_points_as_it_is_flipped_or_turned() {
+    const ACROSS: u64 = 1 << 31;
+    const DIAGONAL: u64 = 1 << 29;
+    let scratch = Scratch::new();
+    scratch.write("a.txt", "S....\n.>...\n....E").ok("export a.txt --out a.tmj");
+    let exported = scratch.json("a.tmj");
+    let arrow = &exported["layers"][1]["objects"][2];
+    let gid = arrow["gid"].as_u64().unwrap();
+    let row_after = |changes: serde_json::Value, painted: u64| {
+        let mut map = exported.clone();
+        map["layers"][1]["objects"][2].as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+        map["layers"][0]["data"][8] = json!(painted);
+        scratch.write("b.tmj", map.to_string()).ok("solve b.tmj").stdout.lines().nth(1).unwrap().replace('*', ".")
+    };
+    assert_eq!(row_after(json!({"gid": gid | ACROSS}), gid), ".<.>.");
+    assert_eq!(row_after(json!({"rotation": 90, "y": 32}), gid | DIAGONAL | ACROSS), ".v.v.");
+    let set_by_hand = json!({"gid": gid | ACROSS, "properties": [{"name": "direction", "value": "up"}]});
+    assert_eq!(row_after(set_by_hand, gid | ACROSS), ".^.<.");
+
+    let types = exported["tilesets"][0]["tiles"].as_array().unwrap();
+    assert_eq!(types.iter().filter(|tile| tile["type"] == "door").count(), 4, "what the map lacks can be painted");
 }
 
 #[test]

@@ -16,6 +16,7 @@ use super::{Area, Map};
 use crate::grid::{Grid, Tile};
 use crate::picture::{self, Picture};
 use crate::scene::Colour;
+use crate::text::counted;
 use crate::{Error, Result, limits};
 
 impl Map {
@@ -65,9 +66,9 @@ fn of_pixels(mut pixels: Grid<Colour>, wall: Option<Colour>, notes: &mut Vec<Str
             _ => notes.push(format!("the lighter colour, {}", taken(hex(picture.light)))),
         }
     }
-    if !fits && picture.scale > 1 {
-        let (scale, width, height) = (picture.scale, map.floor.width(), map.floor.height());
-        notes.push(format!("a tile is taken to be {scale} pixels wide, so the map is {width} x {height}"));
+    if !fits {
+        let (scale, width, height) = (counted(picture.scale, "pixel"), map.floor.width(), map.floor.height());
+        notes.push(format!("a tile is taken to be {scale} wide, so the map is {width} x {height}"));
     }
     if !contents.is_empty() && our_scale != Some(picture.scale) {
         return Err(Error::input(

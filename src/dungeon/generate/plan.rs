@@ -1,7 +1,7 @@
 //! Options become a [`MapPlan`] once, which is where impossible ones are refused. A plan then makes any number of maps,
 //! each from its own random stream: it carves, furnishes if that was asked, and steers towards any requirements.
 
-use super::furnish::{self, Furnishing};
+use super::furnish::{self, Furnishing, Leaning};
 use super::span::within;
 use super::{Canvas, Carver, Carving, LONGEST, Refusal, Steps, USUAL_SIDE};
 use super::{brush, corridors, noise, rooms, size, steer, voronoi};
@@ -14,7 +14,7 @@ use crate::search::{Figures, Fitness, Requirements};
 use crate::seed::Stream;
 use crate::{Error, Result, limits};
 
-/// Ways of furnishing one carved map that are tried until one is sound, and until one also meets the requirements.
+/// Ways of furnishing one carved map that are tried at most: without requirements, and with them.
 const FURNISHINGS: (usize, usize) = (4, 12);
 
 /// Small changes that are tried on one map that misses the requirements.
@@ -53,6 +53,15 @@ impl MadeMap {
     fn of(map: Map) -> Option<MadeMap> {
         let (walk, measures, figures) = map.measured().ok()?;
         (!walk.is_empty()).then_some(MadeMap { map, measures, figures, gap: None })
+    }
+
+    /// 0 if each door is seen before its key, and no key lies on the direct way.
+    fn key_flaws(&self) -> f64 {
+        let figure = |name: &str| self.figures.get(name).unwrap_or_default();
+        match figure("locks") + figure("small_keys") > 0.0 {
+            true => 1.0 - figure("door_first_share") + f64::from(u8::from(figure("key_detour") == 0.0)),
+            false => 0.0,
+        }
     }
 
     fn is_sound(&self) -> bool {
@@ -114,6 +123,10 @@ impl MapPlan {
         self.carver.fewest_rooms()
     }
 
+    pub fn warnings(&self) -> &[String] {
+        self.furnishing.as_ref().map_or(&[], |furnishing| &furnishing.warnings)
+    }
+
     /// One candidate.
     pub fn make(&self, seed: u64, index: u64) -> std::result::Result<MadeMap, Refusal> {
         self.make_on(&mut Canvas::new(self.width, self.height), seed, index)
@@ -173,7 +186,7 @@ impl MapPlan {
         Some(MadeMap { map, measures, figures, gap })
     }
 
-    /// The first sound way of furnishing the rooms that meets the requirements, or the one that comes nearest.
+    /// The sound way of furnishing the rooms that comes nearest to the requirements, and then has the best keys.
     fn furnished(
         &self,
         furnishing: &Furnishing,
@@ -183,16 +196,18 @@ impl MapPlan {
     ) -> std::result::Result<MadeMap, Refusal> {
         let site = furnishing.site(canvas.take_floor(), carving, stream)?;
         canvas.note_floor("reshape", &site.map.floor);
-        let (mut best, mut least) = (Err(Refusal::Unsound), f64::INFINITY);
+        let (mut best, mut least) = (Err(Refusal::Unsound), (f64::INFINITY, 0.0));
+        let lack = |made: &MadeMap| (self.required.shortfall(&made.figures), made.key_flaws());
         for _ in 0..if self.required.is_empty() { FURNISHINGS.0 } else { FURNISHINGS.1 } {
-            match furnishing.furnish(&site, stream).and_then(|map| MadeMap::of(map).ok_or(Refusal::Unsound)) {
-                Ok(made) if self.required.shortfall(&made.figures) < least && made.is_sound() => {
-                    (least, best) = (self.required.shortfall(&made.figures), Ok(made));
-                }
+            let leaning = best
+                .as_ref()
+                .map_or(Leaning::default(), |made: &MadeMap| steer::leaning(&made.figures, &self.required, stream));
+            match furnishing.furnish(&site, leaning, stream).and_then(|map| MadeMap::of(map).ok_or(Refusal::Unsound)) {
+                Ok(made) if lack(&made) < least && made.is_sound() => (least, best) = (lack(&made), Ok(made)),
                 Ok(_) => {}
                 Err(refusal) => best = best.or(Err(refusal)),
             }
-            if least == 0.0 {
+            if least == (0.0, 0.0) {
                 break;
             }
         }

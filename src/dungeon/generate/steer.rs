@@ -1,5 +1,7 @@
-//! Steering by requirements: counts that suit them before a map is carved, and small changes to it afterwards.
+//! Steering by requirements: counts that suit them before a map is carved, a leaning while it gets its keys, and small
+//! changes to it afterwards.
 
+use super::furnish::Leaning;
 use super::scaled;
 use crate::dungeon::content::Content;
 use crate::dungeon::survey::Survey;
@@ -44,6 +46,17 @@ pub(super) fn suit_rooms(options: &mut DungeonOptions, (least, most): (i32, i32)
         Generator::Voronoi => (options.min_points, options.max_points) = (Some(points(fewest)), highest.map(points)),
         _ => {}
     }
+}
+
+/// Where to put the keys of the next try, given the figures of the best so far. Its strength is random, so that the
+/// tries spread over a narrow range too.
+pub(super) fn leaning(figures: &Figures, required: &Requirements, stream: &mut Stream) -> Leaning {
+    let needs_more = |name: &str| {
+        let ((least, most), value) = (required.bounds(name), figures.get(name).unwrap_or_default());
+        i32::from(value < least) - i32::from(value > most)
+    };
+    let longer = ["backtracking", "key_detour", "challenge", "distance"].map(needs_more).iter().sum::<i32>().signum();
+    Leaning { step_worth: f64::from(longer) * stream.unit() / 2.0, keys_first: needs_more("door_first_share") < 0 }
 }
 
 /// The map with one random change that should bring a required figure nearer. It may well be worse, or unsound.

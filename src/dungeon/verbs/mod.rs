@@ -3,6 +3,9 @@
 mod render;
 mod solve;
 
+use std::path::Path;
+
+use super::generate::templates;
 use super::page::DungeonPage;
 use super::{Curator, DungeonOptions, Explanation, Map};
 use crate::level::{Input, Options, Report, Verbs};
@@ -14,13 +17,23 @@ use crate::{Error, ErrorKind, Result};
 struct DungeonFlags {
     #[command(flatten)]
     options: DungeonOptions,
+    /// Text files of hand-drawn rooms, with + for each possible doorway, such as rooms/*.txt
+    #[arg(long, value_name = "GLOB", num_args = 1.., help_heading = "Keys, doors and contents")]
+    room_templates: Vec<String>,
+}
+
+impl DungeonFlags {
+    /// A shell turns a glob into several names, which the option has no room for, so the files are read here.
+    fn options(self) -> Result<Options> {
+        let drawn = self.room_templates.iter().map(|pattern| templates::gathered(pattern, Path::new("")));
+        let room_templates = Some(drawn.collect::<Result<String>>()?).filter(|text| !text.is_empty());
+        Options::from_typed(&DungeonOptions { room_templates, ..self.options })
+    }
 }
 
 pub(super) fn table() -> Verbs {
     Verbs::default()
-        .generate("Dungeon maps, picked by a fitness function", |flags: DungeonFlags| {
-            Options::from_typed(&flags.options)
-        })
+        .generate("Dungeon maps, picked by a fitness function", DungeonFlags::options)
         .candidate_sheet(candidate_sheet)
         .solve(solve::run, solve::DungeonSolveFlags::options)
         .explain(explain)

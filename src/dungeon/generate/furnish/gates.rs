@@ -15,6 +15,15 @@ use crate::seed::Stream;
 /// A room with fewer tiles makes a poor place for the end.
 const SMALLEST_LAST_ROOM: i32 = 12;
 
+/// Which way the choice of rooms for keys is bent, where the usual one has missed a requirement.
+#[derive(Clone, Copy, Default)]
+pub(in crate::dungeon::generate) struct Leaning {
+    /// What each step off the way adds to a room's worth; below 0 for keys near it.
+    pub step_worth: f64,
+    /// Whether keys should be found before their doors.
+    pub keys_first: bool,
+}
+
 /// A door and its key.
 pub(super) struct Gate {
     /// The room that the door leads into.
@@ -37,7 +46,7 @@ pub(super) struct GatePlan {
 }
 
 /// The item with the highest score, and that score.
-fn best<T>(scored: impl Iterator<Item = (T, f64)>) -> Option<(T, f64)> {
+pub(super) fn best<T>(scored: impl Iterator<Item = (T, f64)>) -> Option<(T, f64)> {
     scored.max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
@@ -47,7 +56,13 @@ fn points(holds: bool, points: f64) -> f64 {
 
 impl GatePlan {
     /// One random plan, unless it runs out of corridors for doors.
-    pub fn draw(site: &Site, locks: usize, small_keys: usize, boss: bool, stream: &mut Stream) -> Option<GatePlan> {
+    pub fn draw(
+        site: &Site,
+        [locks, small_keys]: [usize; 2],
+        boss: bool,
+        leaning: Leaning,
+        stream: &mut Stream,
+    ) -> Option<GatePlan> {
         let count = site.map.rooms.len();
         let tree = RoomTree::new(site, site.start.map_or_else(|| stream.below(count), |(room, _)| room));
         let exit = site.exit.map(|(room, _)| room).or_else(|| last_room(site, &tree, stream))?;
@@ -73,7 +88,7 @@ impl GatePlan {
                     plan.sections[beyond] = room;
                 }
             }
-            let (key_room, worth) = plan.key_room(room, stream)?;
+            let (key_room, worth) = plan.key_room(room, leaning, stream)?;
             plan.quality += 2.0 * worth / is_lettered.len() as f64 + points(boss && room == exit, 2.0);
             plan.gates.push(Gate { room, key, key_room });
             plan.need(key_room);
@@ -126,15 +141,18 @@ impl GatePlan {
     }
 
     /// An open room for the key to the door into `locked`, and how good a place it is.
-    fn key_room(&self, locked: usize, stream: &mut Stream) -> Option<(usize, f64)> {
+    fn key_room(&self, locked: usize, leaning: Leaning, stream: &mut Stream) -> Option<(usize, f64)> {
         let rooms = &self.tree.rooms;
         let door_steps = (rooms[rooms[locked].parent].steps + 2 * rooms[locked].steps) / 3;
-        let mut rooms_off_the_way = vec![0; rooms.len()];
+        // For each room, the last on the way to it that the player must pass anyway.
+        let mut forks = vec![0; rooms.len()];
         let scored = self.open_rooms().map(|room| {
-            rooms_off_the_way[room] = if self.is_needed[room] { 0 } else { rooms_off_the_way[rooms[room].parent] + 1 };
+            forks[room] = if self.is_needed[room] { room } else { forks[rooms[room].parent] };
+            let (here, fork) = (rooms[room], rooms[forks[room]]);
             let is_taken = room == self.tree.start() || self.gates.iter().any(|gate| gate.key_room == room);
-            let worth = [0.0, 2.5, 3.0, 3.0, 2.5][rooms_off_the_way[room].min(4)]
-                + points(rooms[room].steps > door_steps, 2.5)
+            let worth = [0.0, 2.5, 3.0, 3.0, 2.5][(here.depth - fork.depth).min(4) as usize]
+                + leaning.step_worth * f64::from(here.steps - fork.steps)
+                + points(here.steps > door_steps, if leaning.keys_first { -6.0 } else { 2.5 })
                 + points(self.tree.is_dead_end(room), 0.5)
                 - points(is_taken, 3.0);
             ((room, worth), worth + stream.unit())

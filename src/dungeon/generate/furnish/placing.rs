@@ -30,10 +30,10 @@ pub(super) fn place(
     let mut rooms: Vec<usize> = (0..map.rooms.len()).collect();
     stream.shuffle(&mut rooms);
     let mut side: Vec<usize> = rooms.iter().copied().filter(|&room| !is_main[room]).collect();
-    side.sort_by_key(|&room| (plan.is_needed[room], map.rooms[room].template.is_some(), exits[room] > 1));
-    // Treasure should be worth a detour, so rooms on the way to a key get some only if there are no others.
-    let unneeded = side.iter().filter(|&&room| !plan.is_needed[room]).count();
-    side.truncate(if unneeded > 0 && treasures <= 3 * unneeded { unneeded } else { side.len() });
+    spare_templates(map, &mut side);
+    // Treasure should be worth a detour, so rooms on the way to a key get some only once all others have theirs.
+    let has_key = |room: usize| plan.gates.iter().any(|gate| gate.key_room == room);
+    side.sort_by_key(|&room| (plan.is_needed[room], has_key(room), exits[room] > 1));
     scatter(map, site, &side, Content::Treasure, treasures, stream)?;
     set_roles(map, site, plan, &is_main);
 
@@ -42,8 +42,17 @@ pub(super) fn place(
         rooms.retain(|&room| room != plan.tree.start() && room != plan.exit);
     }
     let is_guarded = |room: usize| matches!(map.rooms[room].role, Some(Role::Key | Role::Treasure));
-    rooms.sort_by_key(|&room| (map.rooms[room].template.is_some(), !is_guarded(room)));
+    spare_templates(map, &mut rooms);
+    rooms.sort_by_key(|&room| !is_guarded(room));
     scatter(map, site, &rooms, Content::Monster, monsters, stream)
+}
+
+/// Rooms that were drawn by hand get no more treasure or monsters than they show, unless there are no others.
+fn spare_templates(map: &Map, rooms: &mut Vec<usize>) {
+    let is_generated = |room: &usize| map.rooms[*room].template.is_none();
+    if rooms.iter().any(is_generated) {
+        rooms.retain(is_generated);
+    }
 }
 
 fn is_free(map: &Map, tile: Tile) -> bool {

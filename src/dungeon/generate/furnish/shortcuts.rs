@@ -64,9 +64,20 @@ pub(super) fn dig(
     Ok(())
 }
 
-/// The exit's room keeps its one way in.
+/// The lanes between each two rooms. The exit's room keeps its one way in.
+fn pairs(site: &Site, exit: usize) -> impl Iterator<Item = &[Lane]> {
+    site.lanes.chunk_by(|a, b| a.rooms == b.rooms).filter(move |lanes| !lanes[0].rooms.contains(&(exit as u32)))
+}
+
+/// How many loops could be dug that pass a third room, and so are more than a second door beside the first.
+pub(super) fn round_trips(site: &Site, plan: &GatePlan) -> usize {
+    let is_round_trip = |&[a, b]: &[usize; 2]| {
+        plan.sections[a] == plan.sections[b] && plan.tree.rooms[a].parent != b && plan.tree.rooms[b].parent != a
+    };
+    pairs(site, plan.exit).map(|lanes| lanes[0].rooms.map(|room| room as usize)).filter(is_round_trip).count()
+}
+
 fn links<'a>(site: &'a Site, plan: &GatePlan, stream: &mut Stream) -> Vec<Link<'a>> {
-    let pairs = site.lanes.chunk_by(|a, b| a.rooms == b.rooms);
     let link = |lanes: &'a [Lane]| {
         let mut rooms = lanes[0].rooms.map(|room| room as usize);
         rooms.sort_by_key(|&room| plan.tree.rooms[room].steps);
@@ -78,7 +89,7 @@ fn links<'a>(site: &'a Site, plan: &GatePlan, stream: &mut Stream) -> Vec<Link<'
         let worth = spared - f64::from(lanes[0].area.size()) / 4.0 + 2.0 * stream.unit();
         Link { from, to, lanes, worth, is_dug: false }
     };
-    pairs.filter(|lanes| !lanes[0].rooms.contains(&(plan.exit as u32))).map(link).collect()
+    pairs(site, plan.exit).map(link).collect()
 }
 
 /// Digs up to `count` of the links that have a score, the highest first. Returns each hall with the room it leads to.

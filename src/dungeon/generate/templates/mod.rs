@@ -20,14 +20,18 @@ const MOST_TEMPLATES: u64 = 256;
 
 /// A room with its walls.
 pub(super) struct RoomTemplate {
+    /// Its place among those that were given, from 0.
+    number: u32,
+    /// What messages call it.
+    pub name: String,
     symbols: Grid<u8>,
     /// The tiles of its outer wall that may be opened, each with the way out.
     doorways: Vec<(Tile, Direction)>,
-    contents: Contents,
+    pub contents: Contents,
 }
 
-/// The rooms in the files that a pattern names, relative to `folder`, as one text with a blank line after each.
-/// A text of several lines is taken for that already.
+/// The rooms in the files that a pattern names, relative to `folder`, as one text: each under its file's name and a
+/// colon, with a blank line after it. A text of several lines is taken for that already.
 pub(in crate::dungeon) fn gathered(pattern: &str, folder: &Path) -> Result<String> {
     if pattern.contains('\n') {
         return Ok(pattern.to_string());
@@ -44,8 +48,9 @@ pub(in crate::dungeon) fn gathered(pattern: &str, folder: &Path) -> Result<Strin
     paths.retain(|path| !path.is_dir());
     limits::check("the number of room templates", paths.len() as u64, MOST_TEMPLATES)?;
     let mut text = String::new();
-    for path in &paths {
-        let template = RoomTemplate::read(&Source::read(path)?)?;
+    for (number, path) in (0..).zip(&paths) {
+        let template = RoomTemplate::read(&Source::read(path)?, number)?;
+        text += &format!("{}:\n", path.file_name().unwrap_or_default().to_string_lossy().escape_debug());
         template.symbols.rows().for_each(|row| text += &(String::from_utf8_lossy(row) + "\n"));
         text.push('\n');
     }
@@ -59,20 +64,22 @@ pub(super) fn parse(text: &str, inside: Area) -> Result<Vec<RoomTemplate>> {
         return Err(Error::options("`room-templates` must hold drawn rooms, with a blank line after each"));
     }
     limits::check("the number of room templates", drawings.len() as u64, MOST_TEMPLATES)?;
-    let read = |(number, drawing): (usize, &str)| {
-        let template = RoomTemplate::read(&Source::new(format!("room template {number}"), drawing))?;
+    let read = |(number, drawing): (u32, &str)| {
+        let title = drawing.lines().next().and_then(|line| line.strip_suffix(':'));
+        let name = format!("room template {}", title.map_or(number.to_string(), |title| format!("`{title}`")));
+        let template = RoomTemplate::read(&Source::new(&name, drawing), number)?;
         let (own, map) = (Area::of(&template.symbols), inside.grown(1));
         let too_large = format!(
-            "room template {number} is {} x {}, and cannot fit in a map of {} x {}",
+            "{name} is {} x {}, and cannot fit in a map of {} x {}",
             own.width, own.height, map.width, map.height
         );
         if map.holds(own) { Ok(template) } else { Err(Error::options(too_large)) }
     };
-    drawings.into_iter().enumerate().map(read).collect()
+    (0..).zip(drawings).map(read).collect()
 }
 
 impl RoomTemplate {
-    fn read(source: &Source) -> Result<RoomTemplate> {
+    fn read(source: &Source, number: u32) -> Result<RoomTemplate> {
         let mut contents = Contents::new();
         let mut symbols = source.grid(|tile, symbol| match (symbol, Content::of_symbol(symbol)) {
             ('#' | '.' | '+' | 'S' | 'E', _) => Ok(symbol as u8),
@@ -90,7 +97,7 @@ impl RoomTemplate {
             symbols[tile] = if symbols[tile] == b'.' { DOORWAY } else { symbols[tile] };
         }
         let doorways = doorways(&symbols).map_err(|cause| source.fault(cause))?;
-        let template = RoomTemplate { symbols, doorways, contents };
+        let template = RoomTemplate { number, name: source.name().to_string(), symbols, doorways, contents };
         template.flaw().map_or(Ok(()), |cause| Err(source.fault(cause)))?;
         Ok(template)
     }

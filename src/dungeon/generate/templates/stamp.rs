@@ -31,19 +31,17 @@ pub(in crate::dungeon::generate) fn stamp_all(
     is_allowed: &dyn Fn(&Contents, &Contents) -> bool,
     stream: &mut Stream,
 ) -> Result<(), Refusal> {
-    let mut numbers: Vec<usize> = (0..templates.len()).collect();
-    stream.shuffle(&mut numbers);
-    numbers.sort_by_key(|&number| (!templates[number].is_last_room(), !templates[number].is_first_room()));
+    let mut shuffled: Vec<&RoomTemplate> = templates.iter().collect();
+    stream.shuffle(&mut shuffled);
+    shuffled.sort_by_key(|template| (!template.is_last_room(), !template.is_first_room()));
     let (mut tried, mut placed) = (0, 0);
-    for number in numbers {
-        let template = &templates[number];
+    for template in shuffled {
         let is_second =
             (template.is_first_room() && site.start.is_some()) || (template.is_last_room() && site.exit.is_some());
         if tried < TRIES && !is_second && is_allowed(&site.map.contents, &template.contents) {
             tried += 1;
             let rooms = rooms_for(template, site, stream);
-            if let Some(stamped) = rooms.into_iter().take(TRIES).find_map(|room| stamped(site, room, template, number))
-            {
+            if let Some(stamped) = rooms.into_iter().take(TRIES).find_map(|room| stamped(site, room, template)) {
                 (*site, placed) = (stamped, placed + 1);
             }
         }
@@ -69,7 +67,7 @@ fn rooms_for(template: &RoomTemplate, site: &Site, stream: &mut Stream) -> Vec<u
     rooms.into_iter().map(|(_, room)| room).collect()
 }
 
-fn stamped(old: &Site, room: usize, template: &RoomTemplate, number: usize) -> Option<Site> {
+fn stamped(old: &Site, room: usize, template: &RoomTemplate) -> Option<Site> {
     let mut site = old.clone();
     let parts = old.neighbours[room].iter().flat_map(|&(_, corridor)| &old.map.corridors[corridor].parts);
     for tile in old.tiles_of(room).chain(parts.flat_map(|part| part.tiles())) {
@@ -94,7 +92,7 @@ fn stamped(old: &Site, room: usize, template: &RoomTemplate, number: usize) -> O
     }
     let floor = template.symbols.tiles().filter(|&tile| template.is_floor(tile)).map(moved);
     let centre = floor.min_by_key(|tile| tile.distance(frame.centre()))?;
-    site.map.rooms[room] = Room { template: Some(number as u32), ..Room::around(frame.grown(-1), centre) };
+    site.map.rooms[room] = Room { template: Some(template.number), ..Room::around(frame.grown(-1), centre) };
     site.map.contents.extend(template.contents.iter().map(|(&tile, &content)| (moved(tile), content)));
     site.start = site.start.or(template.find(b'S').next().map(|tile| (room, moved(tile))));
     site.exit = site.exit.or(template.is_last_room().then(|| (room, template.find(b'E').next().map(moved))));
