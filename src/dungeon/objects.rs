@@ -12,7 +12,8 @@ const TREASURE: Colour = [200, 150, 0];
 const MONSTER: Colour = [130, 30, 70];
 
 impl Content {
-    /// Keys are diamonds, and doors fill their tile.
+    /// Keys are diamonds, and doors fill their tile. A picture is read by the pixels in a shape's full colour, of which a
+    /// ring has none at some scales.
     pub(super) fn object(self, tile: Tile) -> Object {
         let (colour, shape) = match self {
             Content::Key(letter) => (LETTER_COLOURS[usize::from(letter)], Shape::Diamond),
@@ -20,7 +21,7 @@ impl Content {
             Content::SmallKey => (SMALL, Shape::Diamond),
             Content::SmallDoor => (SMALL, Shape::Fill),
             Content::OneWay(_) => (ONE_WAY, Shape::Fill),
-            Content::Treasure => (TREASURE, Shape::Ring),
+            Content::Treasure => (TREASURE, Shape::Square),
             Content::Monster => (MONSTER, Shape::Cross),
             Content::Boss => (MONSTER, Shape::Disc),
         };

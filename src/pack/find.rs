@@ -214,6 +214,7 @@ const UNNUMBERED: &str = "not named like level-001.json";
 /// As [`find_starts`], for these kinds.
 pub(crate) fn starts_in(kinds: &Kinds, folder: &Path) -> Result<(Vec<Start>, PassedOver)> {
     let (mut numbered, mut others, mut passed_over) = (BTreeMap::new(), Vec::new(), PassedOver::default());
+    let is_saved_level = folder.join(Part::Definition.saved_name()).is_file();
     for file in list(folder)?.0 {
         match classify(&file).map(|(naming, part)| (naming.number(), part)) {
             Some((Some(number), Some(Part::Start))) => {
@@ -226,6 +227,9 @@ pub(crate) fn starts_in(kinds: &Kinds, folder: &Path) -> Result<(Vec<Start>, Pas
             Some((Some(number), Some(Part::StartMap))) => drop(numbered.entry(number).or_insert(file)),
             Some((None, Some(Part::Start))) => others.push(file),
             None if is_record(&file) || is_companion(&folder.join(&file)) => {}
+            None if is_saved_level && sift::is_picture(Path::new(&file)) => {
+                passed_over.add("a picture of the saved level", Path::new(&file));
+            }
             None if sift::is_level_form(Path::new(&file)) || kinds.has_collection_extension(Path::new(&file)) => {
                 others.push(file)
             }

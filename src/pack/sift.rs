@@ -24,6 +24,10 @@ pub(super) fn is_level_form(path: &Path) -> bool {
     ends_in(path, &FORMS)
 }
 
+pub(super) fn is_picture(path: &Path) -> bool {
+    ends_in(path, &PICTURES)
+}
+
 /// Files that were passed over, by the reason.
 #[derive(Default)]
 pub(crate) struct PassedOver(BTreeMap<&'static str, Vec<String>>);
@@ -64,7 +68,7 @@ pub(super) fn levels(kinds: &Kinds, mut files: Vec<PathBuf>, passed_over: &mut P
 
 /// What the maps and tilesets beside these files use. Only pictures, JSON and XML can be mistaken for levels.
 fn used_by_maps(files: &[PathBuf]) -> BTreeSet<PathBuf> {
-    let doubtful = files.iter().filter(|path| ends_in(path, &PICTURES) || ends_in(path, &["json", "xml"]));
+    let doubtful = files.iter().filter(|path| is_picture(path) || ends_in(path, &["json", "xml"]));
     let folders: BTreeSet<&Path> = doubtful.map(|path| store::folder_of(path)).collect();
     let beside = folders
         .into_iter()
@@ -77,7 +81,7 @@ fn repeats(kinds: &Kinds, mut forms: Vec<&PathBuf>) -> Vec<PathBuf> {
     forms.sort_by_key(|path| FORMS.iter().position(|end| has_extension(path, end)).unwrap_or(FORMS.len()));
     let (mut taken, mut repeats): (Vec<(&PathBuf, LevelContent)>, _) = (Vec::new(), Vec::new());
     for path in forms {
-        if ends_in(path, &PICTURES) && taken.iter().any(|(first, _)| !ends_in(first, &PICTURES)) {
+        if is_picture(path) && taken.iter().any(|(first, _)| !is_picture(first)) {
             repeats.push(path.clone());
             continue;
         }

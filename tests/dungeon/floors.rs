@@ -151,10 +151,11 @@ fn a_saved_floor_verifies_travels_through_tiled_and_keeps_its_keys_when_grown() 
     let scratch = Scratch::new();
     scratch.ok("generate dungeon --width 40 --height 30 --locks 2 --one-ways 1 --boss --save-dir floor");
     scratch.ok("verify floor");
-    let solved = scratch.ok("solve floor --format json").json();
+    scratch.ok("solve floor").says("1 of 1 passed").says("map.png");
+    let solved = scratch.ok("solve floor/starting-fixture.json --format json").json();
     assert_eq!(json!([solved["softLock"], solved["measures"]["locks"]]), json!([null, 2]));
     scratch.ok("export floor --out floor.tmx");
     assert_eq!(scratch.ok("solve floor.tmx --format json").json(), solved);
     scratch.ok("generate dungeon --grow floor --pad 20 --from-room 0 --add-rooms 1 --save-dir larger");
-    assert_eq!(scratch.ok("solve larger --format json").json()["measures"]["locks"], 2);
+    assert_eq!(scratch.ok("solve larger/starting-fixture.json --format json").json()["measures"]["locks"], 2);
 }

@@ -27,6 +27,14 @@ fn our_pictures_open_as_the_same_map_at_any_scale() {
 }
 
 #[test]
+fn a_picture_with_the_usual_colours_exchanged_opens_as_its_map() {
+    let options = json!({"width": 30, "height": 24, "background-color": "#e8e2d4", "foreground-color": "#2b2d3a"});
+    let map = winner(options, 1).map;
+    let picture = Picture::of(&map.scene(&[]), 4).unwrap();
+    assert_eq!(Map::of_picture(&picture).unwrap().to_string(), map.to_string());
+}
+
+#[test]
 fn render_writes_png_and_bmp_in_the_level_s_colours() {
     let scratch = Scratch::new();
     scratch.ok("generate dungeon --width 31 --height 20 --background-color '#102030' --foreground-color 250,240,230 --save-dir level");

@@ -40,8 +40,8 @@ fn a_level_keeps_its_templates_and_needs_their_files_no_more() {
         .ok("generate dungeon --width 48 --height 36 --room-templates rooms/hall.txt rooms/vault.txt --save-dir same");
     assert_eq!(scratch.tree("same"), scratch.tree("floor"));
     std::fs::remove_dir_all(scratch.path("rooms")).unwrap();
-    scratch.ok("verify floor --regenerate");
-    assert_eq!(scratch.ok("solve floor --format json").json()["measures"]["templates"], 2);
+    scratch.ok("render floor --steps --scale 1 --out making.gif");
+    assert_eq!(scratch.ok("solve floor/starting-fixture.json --format json").json()["measures"]["templates"], 2);
 }
 
 #[test]

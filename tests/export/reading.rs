@@ -261,9 +261,9 @@ fn contents_come_back_from_our_pictures_and_maps() {
     };
     scratch.write("a.txt", rows).ok("export a.txt --out .");
     assert_eq!([rows_of("a.tmx"), rows_of("a.tmj")], [rows, rows]);
-    for look in ["--scale 8", "--scale 13 --walk", "--scale 32 --walk"] {
-        scratch.ok(&format!("render a.txt {look} --out a.png"));
-        assert_eq!(rows_of("a.png"), rows, "{look}");
+    for scale in 8..=32 {
+        scratch.ok(&format!("render a.txt --scale {scale} {} --out a.png", ["", "--walk"][scale % 2]));
+        assert_eq!(rows_of("a.png"), rows, "at scale {scale}");
     }
     scratch.ok("render a.txt --scale 2 --out a.png");
     scratch.exits(2, "solve a.png").says("--scale of 8");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::dungeon::Area;
-use crate::dungeon::colours::hex;
+use crate::dungeon::colours::{Colours, hex};
 use crate::dungeon::drawing::{EXIT, START};
 use crate::grid::Grid;
 use crate::picture::{ROUTE, brightness, difference};
@@ -73,7 +73,7 @@ pub(super) fn main_colours(census: &Census) -> (Colour, Option<Colour>) {
     let first = commonest(census, None).unwrap_or([255; 3]);
     match commonest(census, Some(first)) {
         Some(second) if brightness(second) > brightness(first) => (second, Some(first)),
-        None if brightness(first) < 64 => ([255; 3], Some(first)),
+        None if brightness(first) < 64 => (Colours::default().foreground, Some(first)),
         second => (first, second),
     }
 }

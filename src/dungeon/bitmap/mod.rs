@@ -52,7 +52,8 @@ fn of_pixels(mut pixels: Grid<Colour>, wall: Option<Colour>, notes: &mut Vec<Str
     };
     let mut map = picture.map(floor, notes)?;
     let mut fits = is_ours(&map);
-    if wall.is_none() && !(fits && map.colours == Colours::default()) {
+    let is_usual = fits && map.colours == Colours::default() && !rendered::ends_have_only(&map, false);
+    if wall.is_none() && !is_usual {
         let taken = |floor: String| format!("{floor}, is taken as floor; if it is wall, add --wall-color '{floor}'");
         match our_scale.map(|_| picture.map(Tone::Dark, notes)).transpose()?.filter(is_ours) {
             Some(swapped) if !fits || rendered::dark_is_floor(&pixels, &map, &swapped) => {

@@ -74,6 +74,12 @@ pub(super) fn shows(pixels: &Grid<Colour>, map: &Map, scale: i32) -> bool {
     })
 }
 
+/// Whether the start and the exit have floor on all sides; or else, wall.
+pub(super) fn ends_have_only(map: &Map, is_floor: bool) -> bool {
+    let ends = [map.start, map.exit].map(Tile::neighbours);
+    ends.as_flattened().iter().all(|&next| map.floor.get(next) == Some(&is_floor))
+}
+
 /// Settles a picture that shows both maps: whether the one with the dark floor is the likelier.
 pub(super) fn dark_is_floor(pixels: &Grid<Colour>, light: &Map, dark: &Map) -> bool {
     let distance = |map: &Map| Survey::new(&map.floor, map.start).distance(map.exit);
@@ -81,16 +87,12 @@ pub(super) fn dark_is_floor(pixels: &Grid<Colour>, light: &Map, dark: &Map) -> b
         let inside = Area::of(&map.floor).grown(-1);
         map.floor.tiles().all(|tile| !map.floor[tile] || inside.holds(Area::at(tile)))
     };
-    let is_open = |map: &Map| {
-        let ends = [map.start, map.exit].map(Tile::neighbours);
-        ends.as_flattened().iter().all(|&next| map.floor.get(next) == Some(&true))
-    };
     // At one pixel a tile a walk hides its floor and joins the ends either way, but it is a shortest one.
     let walked = pixels.values().iter().filter(|&&pixel| pixel == ROUTE).count() as u32;
     match (distance(light), distance(dark)) {
         (_, None) => false,
         _ if is_walled_in(light) => false,
         (Some(a), Some(b)) if a != b && pixels.width() == light.floor.width() && a.max(b) == walked + 1 => b > a,
-        (by_light, _) => is_walled_in(dark) || is_open(dark) || by_light.is_none(),
+        (by_light, _) => is_walled_in(dark) || ends_have_only(dark, true) || by_light.is_none(),
     }
 }

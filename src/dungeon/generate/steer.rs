@@ -88,7 +88,10 @@ pub(super) fn changed(map: &Map, figures: &Figures, required: &Requirements, str
 /// each of up, left, right and down.
 fn flip(map: &mut Map, is_floor: bool, suit: fn(u8) -> bool, count: usize, stream: &mut Stream) {
     let open_sides = |map: &Map, tile: Tile| {
-        tile.neighbours().into_iter().rev().fold(0, |bits, next| bits << 1 | u8::from(map.floor[next]))
+        tile.neighbours()
+            .into_iter()
+            .rev()
+            .fold(0, |bits, next| bits << 1 | u8::from(map.floor.get(next) == Some(&true)))
     };
     let mut is_fixed = map.floor.map(|_| false);
     let drawn = map.rooms.iter().filter(|room| room.template.is_some()).flat_map(|room| room.area.grown(1).tiles());
@@ -97,7 +100,9 @@ fn flip(map: &mut Map, is_floor: bool, suit: fn(u8) -> bool, count: usize, strea
         is_fixed[tile] = true;
     }
     let suits = |map: &Map, tile: Tile| map.floor[tile] == is_floor && !is_fixed[tile] && suit(open_sides(map, tile));
-    let mut tiles: Vec<Tile> = Area::of(&map.floor).grown(-1).tiles().filter(|&tile| suits(map, tile)).collect();
+    // An outer wall stays whole, but floor at the edge may be filled.
+    let area = Area::of(&map.floor).grown(if is_floor { 0 } else { -1 });
+    let mut tiles: Vec<Tile> = area.tiles().filter(|&tile| suits(map, tile)).collect();
     stream.shuffle(&mut tiles);
     let mut flipped = 0;
     while let Some(tile) = tiles.pop().filter(|_| flipped < count) {
@@ -105,9 +110,8 @@ fn flip(map: &mut Map, is_floor: bool, suit: fn(u8) -> bool, count: usize, strea
             map.floor[tile] = !is_floor;
             flipped += 1;
             // What is left of a dead end may be another, which takes the place of the first in the count.
-            let inside = Area::of(&map.floor).grown(-1);
             let is_dead_end = |&next: &Tile| {
-                inside.holds(Area::at(next)) && suits(map, next) && open_sides(map, next).count_ones() == 1
+                area.holds(Area::at(next)) && suits(map, next) && open_sides(map, next).count_ones() == 1
             };
             if let Some(next) = tile.neighbours().into_iter().find(is_dead_end).filter(|_| is_floor) {
                 tiles.push(next);
