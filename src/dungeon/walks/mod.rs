@@ -59,6 +59,7 @@ impl<'a> Walks<'a> {
         places.iter().for_each(|&place| flood.is_barrier[place] = true);
         for (from, stop) in stops.iter_mut().enumerate().filter(|&(from, _)| from != EXIT) {
             flood.run(stop.tile, Sense::From);
+            flood.count_turns(&places);
             let legs = places.iter().enumerate();
             let legs = legs.map(|(to, &place)| Leg { to, steps: flood.steps[place], turns: flood.turns[place] });
             stop.legs = legs.filter(|leg| leg.to != from && leg.steps != NEVER).collect();

@@ -83,13 +83,13 @@ impl Walks<'_> {
         }
         for (number, stop) in self.stops.iter().enumerate() {
             flood.run(stop.tile, Sense::Towards);
-            for &place in flood.order.iter().filter(|&&place| flood.is_one_way(place)) {
+            for place in flood.reached().filter(|&place| flood.is_one_way(place)) {
                 *leads_to.entry(place).or_default() |= 1 << number;
             }
         }
         for (number, stop) in self.stops.iter().enumerate().filter(|&(number, _)| number != EXIT) {
             flood.run(stop.tile, Sense::From);
-            for &place in flood.order.iter().filter(|&&place| flood.is_one_way(place)) {
+            for place in flood.reached().filter(|&place| flood.is_one_way(place)) {
                 nearest[number].entry(leads_to[&place]).or_insert((flood.steps[place], flood.tile(place)));
             }
         }
