@@ -10,6 +10,8 @@ use std::process::Command;
 
 use common::Scratch;
 use levels::{LEVELS, exported_pack};
+use levelsmith::picture::Picture;
+use levelsmith::scene::Scene;
 
 fn run(scratch: &Scratch, program: &str, arguments: &[&str]) {
     let mut command = Command::new(program);
@@ -24,11 +26,21 @@ fn look_alike(scratch: &Scratch, a: &str, b: &str) -> bool {
     a.dimensions() == b.dimensions() && a.iter().zip(b.iter()).all(|(a, b)| a.abs_diff(*b) <= 3)
 }
 
+/// Our picture of a level, without what only pictures have, such as the tags under a cell.
+fn ground_and_objects(scratch: &Scratch, file: &str) -> Vec<u8> {
+    let kinds = levelsmith::Kinds::default();
+    let (kind, start) = kinds.open(&scratch.path(file)).unwrap();
+    let whole = kind.draw(&start).unwrap();
+    let mut scene = Scene::new(whole.terrains, whole.ground);
+    scene.objects = whole.objects;
+    Picture::of(&scene, 32).unwrap().png().unwrap()
+}
+
 #[test]
 fn tiled_draws_what_we_draw() {
     let scratch = exported_pack();
     for level in LEVELS {
-        scratch.ok(&format!("render pack/{level}.json --scale 32 --out ours.png"));
+        scratch.write("ours.png", ground_and_objects(&scratch, &format!("pack/{level}.json")));
         for form in ["tmx", "tmj"] {
             let drawn = format!("{level}-{form}.png");
             run(&scratch, "tmxrasterizer", &["--no-smoothing", &format!("out/{level}.{form}"), &drawn]);
