@@ -240,7 +240,11 @@ impl ReviewedFolder {
 
     /// An error in words, with its paths from the root.
     pub fn describe(&self, error: &Error) -> String {
-        error.to_string().replace(&format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR), "")
+        self.without_root(&error.to_string())
+    }
+
+    pub fn without_root(&self, message: &str) -> String {
+        message.replace(&format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR), "")
     }
 
     fn entry(&self, item: Item) -> Listed {

@@ -55,15 +55,16 @@ impl Card {
             LevelReport { name: format!("new-{kind}"), kind: Some(kind.into()), ok: true, ..Default::default() };
         Card { key: String::new(), loose: true, report, unexcused: Vec::new(), playtests: None }
     }
-
-    fn unreadable(entry: &Listed, error: &Error) -> Card {
-        let file = error.faults().iter().find_map(|fault| fault.file.as_deref()).unwrap_or(&entry.name);
-        let file = file.rsplit(['/', '\\']).next().unwrap_or(file);
-        Card::new(entry, LevelReport { findings: vec![Finding::unreadable(file, error)], ..LevelReport::default() })
-    }
 }
 
 impl Levels {
+    fn unreadable(&self, entry: &Listed, error: &Error) -> Card {
+        let file = error.faults().iter().find_map(|fault| fault.file.as_deref()).unwrap_or(&entry.name);
+        let mut found = Finding::unreadable(file.rsplit(['/', '\\']).next().unwrap_or(file), error);
+        found.message = self.folder.without_root(&found.message);
+        Card::new(entry, LevelReport { findings: vec![found], ..LevelReport::default() })
+    }
+
     pub fn overview(&self) -> Result<Overview> {
         let entries = self.folder.list(&self.kinds)?;
         let (mut reports, findings) = self.verify(&entries)?;
@@ -82,7 +83,7 @@ impl Levels {
     /// An entry as `verify` judges it; `None` for a file in a folder that is not meant as a level.
     pub fn card(&self, entry: &Listed) -> Option<Card> {
         if let Err(error) = self.folder.confine(&entry.item.paths()) {
-            return Some(Card::unreadable(entry, &error));
+            return Some(self.unreadable(entry, &error));
         }
         match &entry.item {
             Item::Level(location) => {
@@ -92,10 +93,10 @@ impl Levels {
             Item::File(path) => match self.kinds.open(path) {
                 Err(error) => {
                     let is_map = ["tmx", "tmj"].iter().any(|end| crate::text::has_extension(path, end));
-                    (is_map || self.folder.is_one_file()).then(|| Card::unreadable(entry, &error))
+                    (is_map || self.folder.is_one_file()).then(|| self.unreadable(entry, &error))
                 }
                 Ok((kind, source)) => {
-                    let drawn = kind.draw(&source).map_err(|error| Card::unreadable(entry, &error));
+                    let drawn = kind.draw(&source).map_err(|error| self.unreadable(entry, &error));
                     let mut card =
                         drawn.err().unwrap_or(Card::new(entry, LevelReport { ok: true, ..Default::default() }));
                     card.report.kind = Some(kind.name().to_string());

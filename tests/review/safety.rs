@@ -120,7 +120,11 @@ fn a_map_s_tileset_is_read_only_from_within_the_folder() {
         scratch.ok(&format!("solve maps/{name}"));
         let served = Served::start(scratch.command("review maps"));
         assert!(served.call("overview", json!({})).to_string().contains(name));
-        served.post("open", json!({ "key": name })).refuses(400, "within the folder");
+        let opened = served.open(name);
+        assert!(opened["dungeon"].is_null() && opened["card"]["ok"] == false);
+        let cause = opened["card"]["findings"][0]["message"].as_str().unwrap();
+        assert!(cause.contains(&format!("its tileset: {tileset}: this is no file within the folder")), "{cause}");
+        served.post("play", json!({ "key": name })).refuses(400, "within the folder");
         assert!(served.open("external.tmx")["dungeon"].is_object());
     }
 }

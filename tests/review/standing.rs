@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::client::{Served, saving};
+use crate::common::Scratch;
 use crate::samples;
 
 #[test]
@@ -56,4 +57,31 @@ fn a_preview_is_the_standing_after_the_save_and_undoing_spares_other_saves() {
     served.spoil("level-001");
     scratch.edit_json("pack/level-001.json", |start| start["note"] = "mine".into());
     undo("level-001").refuses(409, "changed since");
+}
+
+#[test]
+fn an_edited_level_keeps_its_title_and_its_place_on_the_curve() {
+    let scratch = Scratch::new();
+    let recipe = "[[levels]]\nkind = \"cellular\"\nlevel = 3\ntitle = \"First steps\"\nsort = \"challenge\"\n";
+    scratch.write("recipe.toml", recipe).ok("pack recipe.toml --ship-dir pack");
+    let served = Served::start(scratch.command("review pack"));
+    let opened = served.open("level-001");
+    let shuffled = served.edit(&opened["cellular"], json!({ "shuffle": 1 }));
+    served.call("save", saving(&opened, json!({ "cellular": shuffled["draft"] })));
+    let saved = served.open("level-001");
+    assert_ne!(saved["stamp"], opened["stamp"]);
+    assert!(saved["card"]["title"] == "First steps" && saved["card"]["challenge"].is_number(), "{}", saved["card"]);
+    scratch.ok("verify pack");
+}
+
+#[test]
+fn every_blank_board_opens() {
+    let scratch = Scratch::new();
+    let served = Served::start(scratch.command("review ."));
+    let overview = served.call("overview", json!({}));
+    let kinds = overview["blanks"].as_array().unwrap();
+    assert!(kinds.len() >= 3);
+    for kind in kinds {
+        assert!(served.call("new", json!({ "kind": kind }))[kind.as_str().unwrap()].is_object(), "{kind}");
+    }
 }
