@@ -1,4 +1,4 @@
-//! One scene, from the bottom up: ground, routes or trails, objects and their labels.
+//! One scene, from the bottom up: ground, routes, objects and their labels, and trails.
 
 use super::lettering::{self, LETTER};
 use super::stamp::Stamp;
@@ -32,7 +32,6 @@ pub(super) fn scene(scene: &Scene, scale: u32) -> Result<Picture> {
     // A user of the library who clears the routes means the trails too.
     let shows_trails = scale >= SMALLEST_ARROWED && !scene.routes.is_empty();
     let arrows = if shows_trails { trails::arrows(scene, scale) } else { Vec::new() };
-    trails::draw_arrows(&mut picture, &arrows, scale);
     for leg in scene.routes.iter().filter(|_| arrows.is_empty()).flat_map(|route| route.windows(2)) {
         if leg.iter().all(|&tile| scene.ground.contains(tile)) {
             line(&mut picture, leg[0], leg[1], scale);
@@ -50,6 +49,7 @@ pub(super) fn scene(scene: &Scene, scale: u32) -> Result<Picture> {
         let object = tinted.as_ref().unwrap_or(object);
         self::object(&mut picture, object, &stamps[place].1, (object.tile.x * scale, object.tile.y * scale), scale);
     }
+    trails::draw_arrows(&mut picture, &arrows, scale);
     trails::draw_numbers(&mut picture, scene, &arrows, scale);
     super::tags::draw(&mut picture, scene, scale);
     Ok(picture)

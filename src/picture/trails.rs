@@ -1,7 +1,7 @@
 //! Trails: an arrow for each move, in the colour of the thing that moved, with the move's number on it.
 //!
 //! Moves along the same stretch of a row or column lie side by side in lanes, and each number goes to the first place
-//! along its arrow where it covers nothing else.
+//! on its arrow, or else beside it, where it covers least.
 
 use super::lettering::{self, LETTER};
 use super::{Picture, ink_on};
@@ -11,7 +11,7 @@ use crate::scene::{Colour, Scene};
 /// Below this many pixels a tile, numbers would hide the board.
 const SMALLEST_NUMBERED: i32 = 20;
 
-/// Each lane's distance from the middle of the tiles, in sixths of a tile.
+/// Each lane's distance from the middle of the tiles, in fifths of a tile.
 const LANES: [i32; 5] = [0, 1, -1, 2, -2];
 
 /// A rectangle of pixels, by its centre and half its sides.
@@ -22,9 +22,13 @@ struct Patch {
 }
 
 impl Patch {
-    fn overlaps(self, other: Patch) -> bool {
-        (self.centre.0 - other.centre.0).abs() < self.half.0 + other.half.0
-            && (self.centre.1 - other.centre.1).abs() < self.half.1 + other.half.1
+    /// The pixels that it shares with another.
+    fn overlap(self, other: Patch) -> i32 {
+        let shared = |apart: i32, half: i32, other_half: i32| {
+            (half + other_half + 1 - apart.abs()).clamp(0, 2 * half.min(other_half) + 1)
+        };
+        shared(self.centre.0 - other.centre.0, self.half.0, other.half.0)
+            * shared(self.centre.1 - other.centre.1, self.half.1, other.half.1)
     }
 
     fn fill(self, picture: &mut Picture, colour: Colour) {
@@ -68,14 +72,14 @@ pub(super) fn arrows(scene: &Scene, scale: i32) -> Vec<Arrow> {
         let length = leg.from.distance(leg.to) as i32 * scale;
         let (x, y) = centre(leg.from, scale);
         let in_lane = |lane: usize| {
-            let aside = LANES[lane] * scale / 6;
+            let aside = LANES[lane] * scale / 5;
             let tail = (x + aside * step.1.abs(), y + aside * step.0.abs());
             Arrow { tail, step, length, lane, number: leg.number, colour: trail.colour }
         };
         let is_free = |arrow: &Arrow| {
             let line = |arrow: &Arrow| arrow.patch(scale / 4, arrow.length - scale / 4, 1);
             let is_alongside = |other: &&Arrow| other.lane == arrow.lane && other.step.0.abs() == step.0.abs();
-            !arrows.iter().filter(is_alongside).any(|other| line(other).overlaps(line(arrow)))
+            !arrows.iter().filter(is_alongside).any(|other| line(other).overlap(line(arrow)) > 0)
         };
         let arrow = (0..LANES.len()).map(in_lane).find(is_free).unwrap_or_else(|| in_lane(0));
         arrows.push(arrow);
@@ -86,10 +90,13 @@ pub(super) fn arrows(scene: &Scene, scale: i32) -> Vec<Arrow> {
 pub(super) fn draw_arrows(picture: &mut Picture, arrows: &[Arrow], scale: i32) {
     let (pen, head) = (scale / 24, head_length(scale));
     for arrow in arrows {
-        arrow.patch(0, arrow.length - head, pen).fill(picture, arrow.colour);
-        for back in 0..=head {
-            arrow.patch(arrow.length - back, arrow.length - back, back / 2).fill(picture, arrow.colour);
+        // A white rim shows the head even on an object of its own colour.
+        for (rim, colour) in [(scale / 40, [255; 3]), (0, arrow.colour)] {
+            for back in 0..=head {
+                arrow.patch(arrow.length - back, arrow.length - back, back / 2 + rim).fill(picture, colour);
+            }
         }
+        arrow.patch(0, arrow.length - head, pen).fill(picture, arrow.colour);
     }
 }
 
@@ -101,16 +108,27 @@ pub(super) fn draw_numbers(picture: &mut Picture, scene: &Scene, arrows: &[Arrow
     let heads = arrows.iter().map(|arrow| arrow.patch(arrow.length - head, arrow.length, head / 2));
     let things =
         scene.objects.iter().map(|thing| Patch { centre: centre(thing.tile, scale), half: (scale / 3, scale / 3) });
-    let mut taken: Vec<Patch> = heads.chain(things).collect();
-    for arrow in arrows {
+    let lines = arrows.iter().map(|arrow| arrow.patch(0, arrow.length, scale / 24));
+    // What a number should keep off, each with the cost of covering one of its pixels.
+    let mut taken: Vec<(Patch, i32)> = lines.map(|line| (line, 2)).collect();
+    taken.extend(things.map(|thing| (thing, 1)).chain(heads.map(|head| (head, 4))));
+    for (own, arrow) in arrows.iter().enumerate() {
         let text = arrow.number.to_string();
         let half = (text.len() as i32 * LETTER * zoom / 2 + 1, LETTER * zoom / 2 + 1);
-        let at = |along: i32| Patch { half, ..arrow.patch(along, along, 0) };
-        let places = (scale / 3..arrow.length - head).step_by(scale as usize / 8).take(40).map(at);
-        let covered = |place: &Patch| taken.iter().filter(|other| other.overlaps(*place)).count();
-        let place = places.min_by_key(covered).unwrap_or(at(0));
+        let at = |along: i32, side: i32| {
+            let (x, y) = arrow.patch(along, along, 0).centre;
+            Patch { centre: (x + side * half.0 * arrow.step.1, y + side * half.1 * arrow.step.0), half }
+        };
+        let alongs = (scale / 4..arrow.length - head).step_by(scale as usize / 8).take(24);
+        let places = [0, 1, -1].into_iter().flat_map(|side| alongs.clone().map(move |along| at(along, side)));
+        let reach = arrow.patch(-scale, 4 * scale, scale);
+        let is_near = |&(index, (other, _)): &(usize, &(Patch, i32))| index != own && other.overlap(reach) > 0;
+        let near: Vec<(Patch, i32)> = taken.iter().enumerate().filter(is_near).map(|(_, &other)| other).collect();
+        let cost =
+            |place: &Patch| -> i64 { near.iter().map(|&(other, cost)| i64::from(other.overlap(*place) * cost)).sum() };
+        let place = places.min_by_key(cost).unwrap_or(at(0, 0));
         place.fill(picture, arrow.colour);
         lettering::write(picture, &text, place.centre, 2 * half.0, zoom, ink_on(arrow.colour));
-        taken.push(place);
+        taken.push((place, 20));
     }
 }
