@@ -130,9 +130,10 @@ fn a_requirement_steers_a_single_attempt_garbage_and_all() {
 #[test]
 fn a_fitness_is_climbed_without_candidates() {
     let scratch = Scratch::new();
-    let stops =
-        |sign| make(&scratch, &format!("{TIGHT} --pushes 10 --fitness {sign}block_stops")).1["block_stops"].as_u64();
-    assert!(stops("-") == Some(0) && stops("") >= Some(4));
+    let line = "generate ice --width 8 --height 8 --blocks 3 --goal-size 1x1 --garbage-density 0 --pushes 12 --seed 1";
+    let broken = |sign| make(&scratch, &format!("{line} --fitness {sign}broken")).1["broken"].as_u64().unwrap();
+    assert_eq!(broken("-"), 0);
+    assert!(broken("") >= 6, "half of the pushes break something, where one or two do by default");
 }
 
 #[test]

@@ -44,7 +44,6 @@ const EXCESS_COST: f64 = 1.0;
 /// For each unit of the requirements' shortfall, and of the logarithm of the fitness.
 const SHORTFALL_COST: f64 = 4.0;
 const FITNESS_WORTH: f64 = 4.0;
-const COUNTED_WORTH: f64 = 4.0;
 
 /// The share of changes after which the blocks go to their farthest start, where that can be found.
 const FARTHEST_SHARE: f64 = 0.8;
@@ -211,7 +210,7 @@ impl<'a, 'b> RouteClimb<'a, 'b> {
             - PIECE_COST * draft.placed.len() as f64
             - EXCESS_COST * excess
             // Sooner, a fitness could keep the board from ever having its pushes.
-            + self.finished_at.map_or(0.0, |_| COUNTED_WORTH * libm::asinh(judged.counted_fitness))
+            + self.finished_at.map_or(0.0, |_| FITNESS_WORTH * libm::asinh(judged.counted_fitness))
     }
 
     /// Tries one random change.
