@@ -1,6 +1,7 @@
 //! Ice: solving beside the plain baseline, and the generation targets, all as whole processes.
 //!
-//! Sections: `solve`, `generate`, `long`, `memory`; and, only when named, `confirm`, which takes some minutes.
+//! Sections: `solve`, `default`, `tight`, `pack`, `generate`, `long`, `memory`; and, only when named, `confirm`,
+//! which takes some minutes.
 
 mod support;
 
@@ -12,11 +13,25 @@ use support::{chosen, levelsmith, median, quoted, repository};
 const EXAMPLE: &str =
     "generate ice --width 20 --height 20 --goal-size 2x2 --blocks 3 --garbage-density 0.1 --break-chance 0.5";
 
+const TIGHT: &str = "generate ice --width 8 --height 8 --blocks 2 --goal-size 1x1 --pushes 16 --pieces stop \
+                     --garbage-density 0 --require 'idle_pieces == 0, solutions <= 4'";
+
 fn main() {
     let scratch = support::scratch();
     let folder = scratch.path();
     if chosen("solve") {
         solve(folder);
+    }
+    if chosen("default") {
+        default_options(folder);
+    }
+    if chosen("tight") {
+        generate(folder, "16 pushes on 8 x 8, no idle piece, at most 4 solutions", TIGHT, 16, 100);
+        println!("tight: refusing 100 blocks: {}", levelsmith(folder, "generate ice --blocks 100 --pushes 200"));
+    }
+    if chosen("pack") {
+        let recipe = quoted(&repository("levels/ice/recipe.toml"));
+        println!("pack: levels/ice: {}", levelsmith(folder, &format!("pack {recipe} --threads 2 --ship-dir pack")));
     }
     if chosen("generate") {
         generate(folder, "20 pushes on 20 x 20", &format!("{EXAMPLE} --pushes 20"), 20, 100);
@@ -36,6 +51,22 @@ fn main() {
     if std::env::args().any(|argument| argument == "confirm") {
         confirm(folder);
     }
+}
+
+/// On one thread of a quiet machine the time is the CPU time. It includes verifying each level and writing its files.
+fn default_options(folder: &Path) {
+    const LEVELS: u32 = 200;
+    let cost =
+        levelsmith(folder, &format!("generate ice --from-level 1 --to-level {LEVELS} --threads 1 --ship-dir all"));
+    assert_eq!(cost.code, Some(0));
+    let repeats = |number: u32| {
+        let text = std::fs::read_to_string(folder.join(format!("all/level-{number:03}-definition.json")));
+        let definition: serde_json::Value = serde_json::from_str(&text.expect("a definition")).expect("JSON");
+        definition["levelsmith"]["figures"]["repeats"].as_f64().expect("a figure")
+    };
+    let share = (1..=LEVELS).map(repeats).sum::<f64>() / f64::from(20 * LEVELS);
+    let each = cost.seconds / f64::from(LEVELS);
+    println!("default: 20 pushes on one thread: {:.1} ms a level; {:.1}% repeats", each * 1e3, share * 100.0);
 }
 
 fn baseline(folder: &Path) -> Option<PathBuf> {
