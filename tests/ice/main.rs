@@ -9,6 +9,7 @@ mod pictures;
 mod properties;
 mod reference;
 mod requiring;
+mod shipped;
 mod solving;
 mod verifying;
 

@@ -77,17 +77,6 @@ fn giving_up_is_neither_a_pass_nor_a_shorter_solution() {
 }
 
 #[test]
-fn the_shipped_levels_rise_from_4_pushes_to_40() {
-    let pushes = |number: u32| {
-        let solution = std::fs::read_to_string(repository(&format!("levels/ice/level-{number:03}-solution.json")));
-        serde_json::from_str::<serde_json::Value>(&solution.unwrap()).unwrap()["moves"].as_array().unwrap().len()
-    };
-    let all: Vec<usize> = (1..=30).map(pushes).collect();
-    assert!(all.is_sorted() && (all[0], all[29]) == (4, 40), "{all:?}");
-    Scratch::new().ok(&format!("verify {}", quoted(repository("levels/ice"))));
-}
-
-#[test]
 fn updating_keeps_a_designer_s_keys() {
     let scratch = saved();
     for file in ["out/starting-fixture.json", "out/solution-fixture.json", "out/level.json"] {
