@@ -63,8 +63,14 @@ export async function aDoubleClickAppliesNoRepairTwiceOrUnseen(user, folder) {
   await user.visit(await folder.write("map.txt", MAP).serve("review map.txt"));
   await user.click("Edit");
   await user.doubleClick(await user.find("Suggest a repair"));
-  await user.doubleClick(await user.find("Apply"));
+  // Both clicks come before the engine's answer.
+  const { x, y } = await user.find("Apply");
+  await hold(user, "cellular");
+  await user.page.mouse.click(x, y, { count: 2 });
+  await user.page.evaluate(() => window.release());
   await user.see("Wins at tick");
+  await user.settle();
+  assert.equal(await user.page.evaluate(() => window.calls), 1);
   await user.click("Undo");
   await user.see("No win");
 }
