@@ -9,6 +9,9 @@ const KINDS: &[&str] = &["cellular", "ice", "dungeon", "puzzlescript"];
 const CELLULAR_COMMANDS: &[&str] =
     &["cli/arcade.rs", "cli/legacy.rs", "cli/sim/", "review/arcade.rs", "review/page/arcade.js"];
 
+/// The list of kinds; and that of the bundled games, some of which are played on ice.
+const NAMING: &[&str] = &["kinds.rs", "puzzlescript/bundled.rs"];
+
 /// A module may use those of lower layers only.
 const LAYERS: &[&[&str]] = &[
     &["error"],
@@ -79,7 +82,7 @@ fn the_library_never_prints_exits_or_reads_the_clock() {
 
 #[test]
 fn a_kind_is_named_only_in_its_own_folder() {
-    for (module, path, code) in library().into_iter().filter(|(module, ..)| module != "kinds") {
+    for (module, path, code) in library().into_iter().filter(|(_, path, _)| !NAMING.contains(&path.as_str())) {
         let own = if CELLULAR_COMMANDS.iter().any(|own| path.starts_with(own)) { "cellular" } else { &module };
         let code = code.to_lowercase();
         let mut words = code.split(|c: char| !c.is_alphanumeric());

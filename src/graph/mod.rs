@@ -15,6 +15,9 @@ use crate::search::Figures;
 /// The figures that [`measure`] gives.
 pub(crate) const FIGURES: [&str; 5] = ["catches", "challenge", "dead_share", "piece_changes", "solutions"];
 
+/// What [`challenge`] is made of, besides `piece_changes`.
+pub(crate) const TERMS: [&str; 2] = ["surprise", "trap_share"];
+
 /// A start, decisions and a goal. A decision is a push, and not the walk that leads to it: states between which the
 /// player can walk both ways must be equal.
 pub(crate) trait Game {
@@ -50,6 +53,8 @@ pub(crate) struct Decision<State> {
 pub(crate) struct Measured {
     /// Those of [`FIGURES`].
     pub figures: Figures,
+    /// Those of [`TERMS`].
+    pub terms: Figures,
     /// Whether the graph was past the budget, so that the figures are those of the part that was explored.
     pub is_estimate: bool,
 }
@@ -74,14 +79,15 @@ pub(crate) fn measure<G: Game>(game: &mut G, known: &[G::State], budget: usize) 
     let (traps, decisions) = judged.fold((0, 0), |(traps, all), to| (traps + u32::from(to_win[to] == NEVER), all + 1));
     let trap_share = f64::from(traps) / f64::from(u32::max(decisions, 1));
     let runs = f64::from(paths::piece_runs(&graph, &to_win));
+    let surprise = paths::surprise(&graph, &to_win, &winnable);
     let figures = Figures::from([
         ("catches", f64::from(paths::catches(&graph, &to_win))),
-        ("challenge", challenge(trap_share, runs, paths::surprise(&graph, &to_win, &winnable))),
+        ("challenge", challenge(trap_share, runs, surprise)),
         ("dead_share", dead as f64 / explored as f64),
         ("piece_changes", runs),
         ("solutions", paths::shortest_solutions(&graph, &to_win, &winnable)),
     ]);
-    Some(Measured { figures, is_estimate })
+    Some(Measured { figures, terms: Figures::from([("surprise", surprise), ("trap_share", trap_share)]), is_estimate })
 }
 
 /// About the percentage of attempts at a Sokoban level that people fail: a least-squares fit to 220 levels.

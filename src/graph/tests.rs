@@ -68,7 +68,7 @@ fn figures_are_those_of_all_the_ways_to_win() {
         let ways = game.ways(0, u32::MAX, 10);
         let measured = measure(&mut game, &[], 100);
         assert_eq!(measured.is_some(), !ways.is_empty(), "seed {seed}");
-        let Some(Measured { figures, is_estimate: false }) = measured else { continue };
+        let Some(Measured { figures, is_estimate: false, .. }) = measured else { continue };
         let [length, catches, runs] = [0, 1, 2].map(|count| ways.iter().map(|way| way[count]).min().unwrap());
         let states = game.reached(0);
         let dead = states.iter().filter(|&&state| !game.reached(state).contains(&5)).count();

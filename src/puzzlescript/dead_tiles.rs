@@ -104,3 +104,55 @@ impl Reach {
         Reach { pieces: delivery.pieces.clone(), is_live, needed, goals }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::prover::Prover;
+    use super::super::solve::Budget;
+    use super::*;
+    use crate::seed::Stream;
+    use crate::text::Source;
+
+    const PUSH: &str = "[ > Player | Crate ] -> [ > Player | > Crate ]";
+
+    /// Rules that move, make, destroy and transform pieces in the ways that the analysis must allow for.
+    const VARIANTS: [&str; 13] = [
+        "",
+        "[ < Player | Crate ] -> [ < Player | < Crate ]",
+        "[ > Crate | Crate ] -> [ > Crate | > Crate ]",
+        "[ > Crate | no Wall no Crate ] -> [ | > Crate ]",
+        "[ > Player | Crate | Wall ] -> [ Crate | Player | Wall ]",
+        "[ > Crate | Wall ] -> [ > Crate | ]",
+        "[ > Crate | Wall ] -> [ | Wall ]",
+        "[ > Crate | Wall | no Wall no Crate no Player ] -> [ | Wall | Crate ]",
+        "[ > Crate | Wall ] [ Target no Crate no Player ] -> [ | Wall ] [ Target Crate ]",
+        "[ > Player | Target no Crate | Wall ] -> [ Player | Target Crate | Wall ]",
+        "[ > Crate | Wall ] -> [ Ball | Wall ]\n[ > Player | ... | Ball ] -> [ Player | ... | < Ball ]\nlate [ Ball Target ] -> [ Crate Target ]",
+        "[ > Player | Target ] -> [ > Player | > Target ]",
+        "late [ Wall | Crate | Player | Crate ] -> win",
+    ];
+
+    #[test]
+    fn leaving_out_lost_positions_never_changes_an_answer() {
+        let sokoban = super::super::bundled::sokoban().text().replace("\nCrate\n", "\nBall\nred\n\nCrate\n");
+        let (mut solved, mut spared) = (0, 0);
+        for (variant, goal) in VARIANTS.iter().flat_map(|variant| {
+            ["all Crate on Target", "all Target on Crate", "some Crate on Target"].map(|goal| (variant, goal))
+        }) {
+            let text = sokoban.replace(PUSH, &format!("{PUSH}\n{variant}")).replace("all Crate on Target", goal);
+            let rules = Rulebook::compile(&Source::new("", text.replace("Wall, Crate", "Wall, Crate, Ball"))).unwrap();
+            let mut prover = Prover::new(&rules);
+            for seed in 0..40 {
+                let mut symbols: Vec<char> = "@$$..###--------".chars().collect();
+                Stream::new(seed, "board", 0).shuffle(&mut symbols);
+                let board = rules.board("", &Vec::from_iter(symbols.chunks(4).map(String::from_iter))).unwrap();
+                let plain = prover.solver.solve(&mut prover.engine, &board, Budget::shortest(1 << 20));
+                let pruned = prover.search(&board, Budget::shortest(1 << 20));
+                assert_eq!(pruned.answer, plain.answer, "{variant}\n{goal}\n{}", rules.sketch(&board));
+                solved += usize::from(super::super::prover::solution(&plain.answer).is_some());
+                spared += usize::from(pruned.states < plain.states);
+            }
+        }
+        assert!(solved > 200 && spared > 200, "{solved} solved, {spared} spared");
+    }
+}

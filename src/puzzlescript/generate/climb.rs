@@ -21,7 +21,7 @@ use crate::seed::Stream;
 /// rule, missing the requirements by one unit, and having every object where the model has it.
 const UNWON: f64 = 1e6;
 const RULE_UNNEEDED: f64 = 6.0;
-const SHORTFALL: f64 = 5.0;
+const SHORTFALL: f64 = 8.0;
 const UNCHANGED: f64 = 30.0;
 
 /// The shortfall of a level that is too far from its length to be worth measuring.
@@ -76,10 +76,11 @@ impl<'a> Climb<'a> {
     /// The best level that so much work gives, whether or not it may be delivered.
     pub fn run(&mut self, model: Option<&Layout>, mut most_work: usize, ticket: Ticket) -> Option<Judged> {
         let (layouts, most_states) = (&self.generator.layouts, self.generator.max_states);
+        let (width, height) = layouts.size();
         let mut current = model.and_then(|model| self.judge(model.clone(), most_states, f64::INFINITY));
         let (mut best, mut has_delivered) = (None::<Judged>, false);
         while self.work < most_work && !ticket.is_moot() {
-            self.work += 1;
+            self.work += 1 + width * height / 4;
             let luck = -TEMPERATURE * libm::log(1.0 - self.random.unit());
             let (bar, states) =
                 current.as_ref().map_or((f64::INFINITY, 0), |current| (current.cost + luck, current.states));

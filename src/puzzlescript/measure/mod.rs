@@ -14,8 +14,18 @@ use super::solve::{Answer, Budget};
 use crate::graph;
 use crate::search::Figures;
 
-pub(super) const FIGURES: &[&str] =
-    &["catches", "challenge", "dead_share", "difficulty", "idle_pieces", "length", "piece_changes", "solutions"];
+pub(super) const FIGURES: &[&str] = &[
+    "catches",
+    "challenge",
+    "dead_share",
+    "difficulty",
+    "idle_pieces",
+    "length",
+    "piece_changes",
+    "solutions",
+    "surprise",
+    "trap_share",
+];
 
 const IDLE_PIECES: &str = "idle_pieces";
 
@@ -87,12 +97,13 @@ pub(super) fn within(
     let length = solution.inputs.len() as f64;
     let figures = Figures::from([("length", length), ("difficulty", length)]);
     let mut measures = Measures { figures, is_estimate: false, work: 0 };
-    if graph::FIGURES.iter().any(|name| wanted(name)) && !solution.inputs.is_empty() {
+    if graph::FIGURES.iter().chain(&graph::TERMS).any(|name| wanted(name)) && !solution.inputs.is_empty() {
         let mut game = DecisionGame::new(prover.rules, &mut prover.engine, board);
         let known = game.along(&solution.inputs);
         let budget = effort.turns / prover.rules.turn_cost() / walking::TURNS_PER_STATE;
         if let Some(measured) = graph::measure(&mut game, &known, budget).filter(|_| !game.has_overflowed) {
             measures.figures.merge(measured.figures);
+            measures.figures.merge(measured.terms);
             measures.is_estimate = measured.is_estimate;
         }
         measures.work += game.positions();

@@ -188,3 +188,23 @@ export async function namesStayText(user, folder) {
     assert.equal(await user.page.title(), "fixture.json · levelsmith");
   }
 }
+
+/** @type {Scenario} */
+export async function aLevelOfAGameIsPlayedInItsSpritesAndSaysIfItCanStillBeWon(user, folder) {
+  folder.write("set.xsb", "#####\n#@$.#\n#####\n\n#######\n#@ $. #\n#  $. #\n#######\n");
+  await user.visit(await folder.serve("review set.xsb"));
+  await user.open("set.xsb#2");
+  await user.see("can still be won, in 5 moves");
+  await user.press("ArrowRight", "ArrowRight");
+  await user.see("can still be won, in 3 moves");
+  await user.look("play-puzzlescript");
+  await user.press("ArrowRight");
+  await user.see("can no longer be won");
+  await user.press("z");
+  await user.followHints("Solved in 5 moves");
+  await user.click("Show the solution");
+  await user.see("Won in 5 moves");
+  await user.press("End");
+  await user.see("move 5 / 5", ".readout");
+  await user.look("inspect-puzzlescript");
+}

@@ -1,0 +1,26 @@
+//! PuzzleScript games through the real binary.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod figures;
+mod generating;
+mod guarding;
+mod mending;
+mod sokoban_files;
+
+/// A bundled game with other levels.
+fn game_with(name: &str, levels: &[&str]) -> String {
+    let text = std::fs::read_to_string(common::repository(&format!("games/{name}.txt"))).unwrap();
+    format!("{}LEVELS\n======\n\n{}\n", text.split_once("LEVELS\n").unwrap().0, levels.join("\n\n"))
+}
+
+/// The codes of each level's findings, as `verify` reports them.
+fn codes(scratch: &common::Scratch, path: &str) -> Vec<String> {
+    let report = scratch.run(&format!("verify {path} --format json")).json();
+    let of_level = |level: &serde_json::Value| {
+        let codes = level["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap());
+        codes.collect::<Vec<&str>>().join(" ")
+    };
+    report["levels"].as_array().unwrap().iter().map(of_level).collect()
+}
