@@ -4,6 +4,7 @@ use super::dead_tiles::DeadTiles;
 use super::engine::{Engine, Runaway, Turn};
 use super::files::Solution;
 use super::language::Board;
+use super::measure::Distance;
 use super::rulebook::Rulebook;
 use super::solve::{Answer, Budget, Searched, Solver};
 use crate::level::{Code, Finding};
@@ -64,6 +65,13 @@ impl<'a> Prover<'a> {
             is_kept
         };
         self.solver.solve_where(&mut self.engine, state, budget, &mut keep)
+    }
+
+    /// Whether the board that was last searched meets every win condition as it stands, so that it is no puzzle.
+    pub fn is_trivial(&self, board: &Board, solution: &Solution) -> bool {
+        let holds = || Distance::new(self.rules, board).of(&self.engine, self.engine.start()) == 0;
+        solution.inputs.is_empty()
+            || solution.inputs.len() == 1 && !self.rules.game.win_conditions.is_empty() && holds()
     }
 
     /// Whether a win of fewer than `length` inputs exists.

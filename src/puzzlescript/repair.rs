@@ -133,7 +133,9 @@ impl RepairSearch<'_> {
 
     fn judge(&mut self, board: &Board) -> ControlFlow<Option<(Board, Solution)>> {
         let (searched, wanted) = (self.prover.search(board, self.budget), self.budget.longest);
-        let fits = |found: &Solution| !found.inputs.is_empty() && wanted.is_none_or(|it| it == found.inputs.len());
+        let fits = |found: &Solution| {
+            !self.prover.is_trivial(board, found) && wanted.is_none_or(|it| it == found.inputs.len())
+        };
         if let Some(solution) = prover::solution(&searched.answer).filter(fits) {
             return ControlFlow::Break(Some((board.clone(), solution)));
         }

@@ -44,7 +44,10 @@ fn a_file_of_many_levels_is_recorded_drawn_and_packed() {
     scratch.ok("verify set.xsb").says("2 passed");
     scratch.ok("render set.xsb");
     scratch.ok("render set.xsb --level 2 --out two.gif");
-    scratch.write("recipe.toml", "name = \"set\"\nseed = 1\n[[levels]]\nfile = \"set.xsb\"\nsort = \"length\"\n");
+    scratch.write(
+        "recipe.toml",
+        "name = \"set\"\nseed = 1\n[[levels]]\nkind = \"puzzlescript\"\nfile = \"set.xsb\"\nsort = \"length\"\n",
+    );
     scratch.ok("pack recipe.toml --ship-dir pack");
     assert_eq!(lengths(&scratch, "pack/game.txt"), [1, 2]);
     scratch.ok("verify pack --regenerate");

@@ -134,7 +134,7 @@ impl<'a> Climb<'a> {
         let (figures, cost, fault) = (Figures::default(), UNWON + 2.0 * f64::from(nearest), Some("unsolvable"));
         let mut judged = Judged { layout, board, solution, figures, states: searched.states, cost, fault };
         match judged.solution.clone() {
-            Some(solution) if solution.inputs.is_empty() => return None,
+            Some(solution) if self.prover.is_trivial(&judged.board, &solution) => return None,
             Some(solution) => self.judge_won(&mut judged, &solution, states, bar)?,
             None => judged.states = 0,
         }
