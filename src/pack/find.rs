@@ -238,6 +238,9 @@ pub(crate) fn starts_in(kinds: &Kinds, folder: &Path) -> Result<(Vec<Start>, Pas
         }
     }
     let mut numbered: BTreeMap<u32, PathBuf> = numbered.into_iter().map(|(at, file)| (at, folder.join(file))).collect();
+    if others.iter().any(|file| file == Part::Start.saved_name()) {
+        others.retain(|file| !is_gathered_name(file));
+    }
     others.sort_by_cached_key(|file| natural_key(file));
     if numbered.is_empty() {
         let paths = others.iter().map(|file| folder.join(file)).collect();

@@ -13,6 +13,7 @@ use super::language::Board;
 use super::level_set::LevelSet;
 use super::prover::{Prover, never_ends};
 use super::rulebook::Rulebook;
+use super::solve::{Answer, Budget};
 use super::verify::{budget, replay_objection, shortcut_objection};
 use crate::level::{Checks, Code, FORMAT_VERSION, Finding, check_format_of};
 use crate::text::Source;
@@ -63,6 +64,15 @@ fn content(rules: &Rulebook, board: &Board) -> String {
 
 fn trail(rules: &Rulebook, boards: &[Board]) -> Vec<String> {
     boards.iter().map(|board| format!("{:06x}", digest(rules, board) >> 40)).collect()
+}
+
+/// Whether a level whose solution has broken can be won another way, as a further line.
+fn prospect(rules: &Rulebook, board: &Board, states: usize) -> String {
+    match Prover::new(rules).search(board, Budget::shortest(states)).answer {
+        Answer::Solved { inputs, .. } => format!("\nit can still be won, in {}: {}", inputs.len(), letters(&inputs)),
+        Answer::Unsolvable => "\nit can no longer be won".into(),
+        Answer::GaveUp { .. } => String::new(),
+    }
 }
 
 impl RecordedSolutions {
@@ -116,7 +126,7 @@ impl RecordedSolutions {
         json::write(&RecordedSolutions { format_version: FORMAT_VERSION, levels })
     }
 
-    /// What is wrong with each level of a game. `line_of` places a level in its file.
+    /// What is wrong with each level of a game. `lines` are where the levels begin in its file.
     pub fn verify(&self, set: &LevelSet, checks: &Checks, lines: &[usize]) -> Vec<Vec<Finding>> {
         let check = |(at, board): (usize, &Board)| {
             let mut findings = match self.find(&set.rules, board) {
@@ -143,6 +153,7 @@ impl RecordedLevel {
         if let Some((code, mut message)) = replay_objection(&play, boards.len() - 1, &inputs) {
             if code == Code::LosesAsPlayed && play.endless().is_none() {
                 message += &self.divergence(rules, &boards, &letters(&inputs));
+                message += &prospect(rules, board, budget(checks, self.max_states));
             }
             return vec![Finding::error(code, "", message)];
         }

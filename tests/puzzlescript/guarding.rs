@@ -64,7 +64,7 @@ fn a_change_of_rules_shows_where_a_level_broke_and_which_gained_a_shortcut() {
     let (scratch, game) = recorded();
     scratch.write("game.txt", game.replace(PUSH, &format!("right {PUSH}")));
     assert_eq!(codes(&scratch, "game.txt"), ["", "loses-as-played"]);
-    scratch.exits(1, "verify game.txt").says("level 2").says("another way at input 5 (`l`)");
+    scratch.exits(1, "verify game.txt").says("level 2").says("another way at input 5 (`l`)").says("no longer be won");
 
     scratch.write("game.txt", game.replace(PUSH, &format!("{PUSH}\n[ > Crate | no Wall ] -> [ | > Crate ]")));
     assert_eq!(codes(&scratch, "game.txt"), ["not-optimal", "not-optimal"]);
