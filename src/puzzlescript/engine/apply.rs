@@ -13,7 +13,18 @@ enum Tried {
     Finished,
 }
 
+/// The count of rounds after as many whole periods as fit before the cut-off. The board is then as it is now.
+fn past_circles(rounds: usize, period: Option<usize>) -> usize {
+    period.map_or(rounds, |period| rounds + MOST_ROUNDS.saturating_sub(rounds) / period * period)
+}
+
 impl Machine {
+    /// Whether the turn is cancelled for good, and nobody waits for its message. Only a rigid group can undo a `cancel`.
+    #[inline(always)]
+    pub(super) fn is_void(&self, program: &Program) -> bool {
+        self.commands.has(Commands::CANCEL) && program.rigid_groups == 0 && self.history.is_none()
+    }
+
     /// Runs the groups before or after movement, but for the rigid ones that are `banned`.
     #[inline(always)]
     pub(super) fn run_groups<const N: usize>(&mut self, program: &Program, groups: &[CompiledGroup], banned: u32) {
@@ -22,6 +33,9 @@ impl Machine {
         while let Some(group) = groups.get(next) {
             if self.present.covers(group.needs) && group.rigid_bit & banned == 0 {
                 has_changed |= self.run_group::<N>(program, group);
+                if self.is_void(program) {
+                    return;
+                }
             }
             next += 1;
             if let (Some((first, line)), true) = (group.loops_to, has_changed) {
@@ -30,6 +44,8 @@ impl Machine {
                 if self.is_overworked(line) {
                     return;
                 }
+                let (boards, context) = (&self.boards[..program.layout.changing.end], [self.rigid.count(), first]);
+                rounds = past_circles(rounds, self.loop_watch.period(rounds, boards, context));
                 if rounds > MOST_ROUNDS {
                     return self.report(line, RunawayKind::Loop);
                 }
@@ -41,8 +57,8 @@ impl Machine {
     #[inline(always)]
     fn run_group<const N: usize>(&mut self, program: &Program, group: &CompiledGroup) -> bool {
         let count = group.rules.len();
-        let (mut end, mut has_changed) = (count, false);
-        for _ in 0..MOST_ROUNDS {
+        let (mut end, mut rounds, mut has_changed) = (count, 0, false);
+        while rounds < MOST_ROUNDS {
             // This round goes on to `end`, and the next must come round to `next_end`.
             let (mut index, mut next_end) = (0, 0);
             while let Some(skipped) = group.rule_needs[index..end].iter().position(|&needs| self.present.covers(needs))
@@ -61,7 +77,9 @@ impl Machine {
             if next_end == 0 {
                 return has_changed;
             }
-            end = next_end;
+            (end, rounds) = (next_end, rounds + 1);
+            let (boards, context) = (&self.boards[..program.layout.changing.end], [self.rigid.count(), 0]);
+            rounds = past_circles(rounds, self.group_watch.period(rounds, boards, context));
         }
         self.report(group.rules[end - 1].line, RunawayKind::Group);
         true

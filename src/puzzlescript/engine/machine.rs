@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::bits;
+use super::cycle::CycleWatch;
 use super::effects::Feature;
 use super::layout::{Layout, Presence};
 use super::matches::Matches;
@@ -73,6 +74,9 @@ pub struct Machine {
     pub found: Vec<u64>,
     pub matches: Matches,
     pub rigid: RigidMarks,
+    pub group_watch: CycleWatch,
+    pub loop_watch: CycleWatch,
+    pub again_watch: CycleWatch,
     pub commands: Commands,
     pub again_line: usize,
     /// The rule whose message is queued, and the last whose message was shown.

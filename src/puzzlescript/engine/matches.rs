@@ -6,11 +6,22 @@ use super::machine::{Machine, RunawayKind};
 use super::program::{CellRun, CompiledRule, Program};
 use crate::puzzlescript::language::rule::Motion;
 
-/// Matches of one rule, at 12 bytes each. Only two `...` on a huge level come near it.
+/// Matches of one rule, at 8 bytes each. Only two `...` on a huge level come near it.
 const MOST_MATCHES: usize = 1 << 22;
 
-/// The first tile of each run of a pattern, which has three at most.
-type Match = [u32; 3];
+/// The first tile of each run of a pattern, in 16 bits each. A pattern has three runs at most.
+#[derive(Clone, Copy, Debug)]
+struct Match(u64);
+
+impl Match {
+    fn with(self, run: usize, tile: usize) -> Match {
+        Match(self.0 | (tile as u64) << (16 * run))
+    }
+
+    fn tile(self, run: usize) -> usize {
+        usize::from((self.0 >> (16 * run)) as u16)
+    }
+}
 
 /// A pattern's part of the list, and the match in hand.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +35,8 @@ struct Cursor {
 pub struct Matches {
     list: Vec<Match>,
     cursors: Vec<Cursor>,
-    first_tiles: Vec<u32>,
+    /// Each with what it is sorted by in its upper half.
+    first_tiles: Vec<u64>,
 }
 
 /// Finds a pattern's later runs beyond its first.
@@ -37,12 +49,9 @@ struct GapWalk<'a> {
 
 impl GapWalk<'_> {
     /// Lists the ways to place the runs from `next` on, the shortest gaps first, and gives the tiles looked at.
-    fn extend(&self, mut placed: Match, next: usize, list: &mut Vec<Match>) -> usize {
-        let Some(run) = self.runs.get(next) else {
-            list.push(placed);
-            return 0;
-        };
-        let (layout, from) = (self.layout, placed[next - 1] as usize);
+    fn extend(&self, placed: Match, next: usize, list: &mut Vec<Match>) -> usize {
+        let run = &self.runs[next];
+        let (layout, from) = (self.layout, placed.tile(next - 1));
         let (x, y) = ((from as u32 / layout.height as u32) as usize, (from as u32 % layout.height as u32) as usize);
         let (place, side) = if self.direction.is_horizontal() { (x, layout.width) } else { (y, layout.height) };
         let (stride, is_backward) = (layout.stride(self.direction), self.direction.is_backward());
@@ -51,8 +60,11 @@ impl GapWalk<'_> {
         for distance in distances {
             let tile = if is_backward { from - distance * stride } else { from + distance * stride };
             if bits::is_set(found, tile) && list.len() < MOST_MATCHES {
-                placed[next] = tile as u32;
-                looked += self.extend(placed, next + 1, list);
+                if next + 1 == self.runs.len() {
+                    list.push(placed.with(next, tile));
+                } else {
+                    looked += self.extend(placed.with(next, tile), next + 1, list);
+                }
             }
         }
         looked
@@ -68,20 +80,28 @@ impl Machine {
         for runs in &rule.patterns {
             let found = &self.found[runs.start * layout.padded_words..];
             first_tiles.clear();
-            bits::tiles(&found[..layout.words]).for_each(|tile| first_tiles.push(tile as u32));
-            if rule.direction.is_horizontal() {
-                first_tiles.sort_unstable_by_key(|&tile| (tile % layout.height as u32, tile));
+            bits::tiles(&found[..layout.words]).for_each(|tile| first_tiles.push(tile as u64));
+            if rule.direction.is_horizontal() && first_tiles.len() > 1 {
+                // Such a rule goes row by row.
+                first_tiles.iter_mut().for_each(|tile| *tile |= u64::from(*tile as u32 % layout.height as u32) << 32);
+                first_tiles.sort_unstable();
             }
             let (walk, start) =
                 (GapWalk { layout, direction: rule.direction, runs: &rule.runs[runs.clone()], found }, list.len());
             for &tile in first_tiles.iter() {
-                self.work += 1 + walk.extend([tile, 0, 0], 1, list) as u64;
+                let first = Match(0).with(0, tile as u32 as usize);
+                if runs.len() == 1 {
+                    list.push(first);
+                } else {
+                    self.work += walk.extend(first, 1, list) as u64;
+                }
                 if list.len() >= MOST_MATCHES || self.work > self.work_limit {
                     self.work = self.work.max(self.work_limit + 1);
                     self.report(rule.line, RunawayKind::Work);
                     return false;
                 }
             }
+            self.work += first_tiles.len() as u64;
             if list.len() == start {
                 return false;
             }
@@ -113,16 +133,16 @@ impl Machine {
     }
 
     fn still_matches(&self, rule: &CompiledRule, pattern: usize) -> bool {
-        let tiles = self.matches.list[self.matches.cursors[pattern].at];
-        let mut runs = rule.runs[rule.patterns[pattern].clone()].iter().zip(tiles);
-        runs.all(|(run, tile)| run.filter.holds_at(&self.boards, tile as usize))
+        let placed = self.matches.list[self.matches.cursors[pattern].at];
+        let mut runs = rule.runs[rule.patterns[pattern].clone()].iter().enumerate();
+        runs.all(|(index, run)| run.filter.holds_at(&self.boards, placed.tile(index)))
     }
 
     fn apply_combination(&mut self, rule: &CompiledRule) -> bool {
         let mut has_changed = false;
         for (runs, cursor) in rule.patterns.iter().zip(&self.matches.cursors) {
-            for (run, tile) in rule.runs[runs.clone()].iter().zip(self.matches.list[cursor.at]) {
-                let tile = tile as usize;
+            for (index, run) in rule.runs[runs.clone()].iter().enumerate() {
+                let tile = self.matches.list[cursor.at].tile(index);
                 has_changed |= run.writes.apply(&mut self.boards, tile / 64, 1 << (tile % 64));
                 for (distance, layers) in &run.rigid_layers {
                     has_changed |= self.rigid.mark(tile + distance, layers, rule.rigid_number);

@@ -6,6 +6,7 @@
 
 mod apply;
 mod bits;
+mod cycle;
 mod effects;
 mod goal;
 mod layout;
@@ -86,7 +87,8 @@ impl Engine {
         let turn =
             if self.game.prelude.run_rules_on_level_start { self.play(Occasion::Opening) } else { Turn::Unchanged };
         let mut start = std::mem::take(&mut self.start);
-        self.pack(&mut start);
+        start.clear();
+        self.pack_onto(&mut start);
         self.start = start;
         turn
     }
@@ -103,7 +105,8 @@ impl Engine {
         }
         let turn = self.try_input(input);
         if matches!(turn, Turn::Changed | Turn::Won) {
-            self.pack(to);
+            to.clear();
+            self.pack_onto(to);
         } else {
             from.clone_into(to);
         }
@@ -199,18 +202,18 @@ impl Engine {
         self.play(Occasion::Input(input))
     }
 
-    /// Packs the board as the last turn left it.
-    pub(super) fn pack(&self, state: &mut State) {
+    /// Adds the state that the last turn left to the end of a list.
+    pub(super) fn pack_onto(&self, state: &mut Vec<u64>) {
         let Program { layout, packing, keeps_checkpoint, .. } = &*self.program;
-        state.clear();
         packing.pack(&self.machine.boards[layout.changing.clone()], state);
         if *keeps_checkpoint {
             packing.pack(&self.machine.checkpoint, state);
         }
     }
 
-    /// A guess at how far that board is from a win.
-    pub(super) fn distance_to_win(&mut self) -> u32 {
+    /// A guess at how far a state is from a win. It enters the state.
+    pub(super) fn distance_to_win(&mut self, state: &[u64]) -> u32 {
+        self.enter(state);
         let (Program { layout, goal, .. }, Machine { boards, found, .. }) = (&*self.program, &mut self.machine);
         match layout.words {
             1 => goal.distance::<1>(layout, boards, found, &mut self.guess_lists),

@@ -72,6 +72,11 @@ impl RigidMarks {
         RigidMarks { numbers: vec![0; slots], layers, marked_tiles: Vec::new() }
     }
 
+    /// It rises with every change.
+    pub fn count(&self) -> usize {
+        self.marked_tiles.len()
+    }
+
     /// Marks these layers of a tile unless all are marked already, and says whether it did.
     pub fn mark(&mut self, tile: usize, layers: &[usize], number: u8) -> bool {
         let numbers = &mut self.numbers[tile * self.layers..][..self.layers];

@@ -88,7 +88,7 @@ impl Play {
     /// It holds for any engine that has loaded the same board.
     pub fn state(&self) -> State {
         let mut state = State::new();
-        self.engine.pack(&mut state);
+        self.engine.pack_onto(&mut state);
         state
     }
 

@@ -46,7 +46,7 @@ impl Machine {
     pub fn play(&mut self, program: &Program, prelude: &Prelude, mut occasion: Occasion) -> Turn {
         self.begin_input();
         let mut is_touched = false;
-        for _ in 0..=MOST_AGAINS {
+        for turns in 1..=MOST_AGAINS + 1 {
             let sequel = match program.layout.words {
                 1 => self.take_turn::<1>(program, prelude, occasion),
                 2 => self.take_turn::<2>(program, prelude, occasion),
@@ -61,6 +61,10 @@ impl Machine {
                 (_, Sequel::Rest) => return if is_touched { Turn::Changed } else { Turn::Unchanged },
                 (_, Sequel::Again) if self.is_overworked(self.again_line) => break,
                 (_, Sequel::Again) => occasion = Occasion::Again,
+            }
+            let boards = &self.boards[program.layout.changing.clone()];
+            if !program.keeps_checkpoint && self.again_watch.period(turns, boards, [0; 2]).is_some() {
+                break;
             }
         }
         self.report(self.again_line, RunawayKind::Again);
@@ -135,7 +139,9 @@ impl Machine {
             self.run_groups::<N>(program, &program.early, banned);
             let failed = self.move_everything::<N>(program);
             if failed & !banned == 0 {
-                self.run_groups::<N>(program, &program.late, 0);
+                if !self.is_void(program) {
+                    self.run_groups::<N>(program, &program.late, 0);
+                }
                 return has_player;
             }
             // A rigid group could not move all that it pushed, so the turn starts over without it.

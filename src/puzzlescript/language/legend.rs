@@ -87,6 +87,10 @@ impl Names {
         const FORMS: &str = "a line of the legend is `A = B`, `A = B or C` or `A = B and C`";
         let (name, rest) = line.text.split_once('=').ok_or_else(|| line.at_fault(FORMS))?;
         let (name, words) = (name.trim(), rest.split_whitespace().collect::<Vec<_>>());
+        if name.is_empty() && line.begins_with_stray {
+            // `) = wall` defines nothing, and PuzzleScript lets it pass.
+            return Ok(());
+        }
         if name.is_empty() || name.contains(char::is_whitespace) || words.len() % 2 == 0 {
             return Err(line.at_fault(FORMS));
         }
@@ -183,8 +187,9 @@ pub fn read(written: &[WrittenObject], legend: &[CodeLine], layers: &[CodeLine])
 
 fn check_aggregates(names: &Names, objects: &[Object], legend: &[CodeLine]) -> Result<()> {
     read_each(legend, |line| {
-        let meaning = names.find(line, line.text.split('=').next().unwrap_or_default().trim())?;
-        let mut members = if meaning.sort == Sort::Aggregate { meaning.selector.objects.clone() } else { Vec::new() };
+        let meaning = names.get(line.text.split('=').next().unwrap_or_default().trim());
+        let aggregate = meaning.filter(|meaning| meaning.sort == Sort::Aggregate);
+        let mut members = aggregate.map_or(Vec::new(), |meaning| meaning.selector.objects.clone());
         members.sort_unstable();
         match members.windows(2).find(|pair| objects[pair[0]].layer == objects[pair[1]].layer) {
             Some(pair) => {

@@ -22,13 +22,19 @@ pub fn lower(
         line.at_fault(format!("`{}` and `{}` are on one layer, so {outcome}", name(a), name(b)))
     };
     let (mut rules, mut impossible) = (Vec::new(), None);
-    for copy in copies.iter().filter(|copy| !copy.cells.iter().any(contradicts_itself)) {
+    for copy in copies {
+        // PuzzleScript reads cell by cell, and minds a crowded right-hand side until it has found a flaw on the left.
+        let mut flawless =
+            copy.cells.iter().take_while(|cell| !contradicts_itself(cell) && on_one_layer(&cell.left, game).is_none());
+        if let Some(pair) = flawless.find_map(|cell| on_one_layer(&cell.right, game)) {
+            return Err(crowded(pair, "this rule cannot put both in one cell"));
+        }
+        if copy.cells.iter().any(contradicts_itself) {
+            continue;
+        }
         if let Some(pair) = copy.cells.iter().find_map(|cell| on_one_layer(&cell.left, game)) {
             impossible = impossible.or(Some(pair));
             continue;
-        }
-        if let Some(pair) = copy.cells.iter().find_map(|cell| on_one_layer(&cell.right, game)) {
-            return Err(crowded(pair, "this rule cannot put both in one cell"));
         }
         let pattern = |cells: &[CellPair]| -> Pattern {
             let runs = cells.split(|cell| cell.is_gap).filter(|run| !run.is_empty());

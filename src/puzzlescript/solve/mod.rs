@@ -4,10 +4,11 @@ mod states;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 pub use states::StateSet;
 
-use super::engine::{Engine, Runaway, RunawayKind, State, Turn};
+use super::engine::{Engine, Runaway, RunawayKind, Turn};
 use super::language::{Board, Input};
 
 /// Bytes that one search may hold, whatever its budget says. Several levels are solved side by side.
@@ -24,6 +25,9 @@ const LEAST_WORK: u64 = 1_000_000_000;
 
 /// How many inputs the guided search will spend to come one unit nearer, by the engine's guess.
 const GREED: u64 = 3;
+
+/// States that are expanded before their successors are looked up together. The table is too large for the cache.
+const BATCH: usize = 16;
 
 /// When to give up.
 #[derive(Clone, Copy, Debug)]
@@ -72,7 +76,10 @@ pub struct Solver {
     seen: StateSet,
     /// For each state, the one before it and the input between them.
     steps: Vec<(u32, Input)>,
-    packed: State,
+    /// States that turns have led to and that are not yet looked up: end to end, the ways to them, and their hashes.
+    reached: Vec<u64>,
+    reached_by: Vec<(u32, Input)>,
+    hashes: Vec<u64>,
     most_states: usize,
     most_work: u64,
 }
@@ -147,7 +154,8 @@ impl Solver {
             if depth > longest {
                 return Answer::GaveUp { at_least: depth };
             }
-            match layer.clone().try_for_each(|number| self.expand(engine, number, keep, |_, _| {})) {
+            let mut batches = layer.clone().step_by(BATCH).map(|first| first..layer.end.min(first + BATCH));
+            match batches.try_for_each(|batch| self.expand(engine, batch, keep)) {
                 Err(Halt::Won(inputs)) => return Answer::Solved { inputs, shortest: true },
                 Err(Halt::Spent) => return Answer::GaveUp { at_least: depth },
                 Ok(()) => layer = layer.end..self.seen.len(),
@@ -163,28 +171,40 @@ impl Solver {
             if depth as usize >= longest {
                 continue;
             }
-            let expanded = self.expand(engine, number as usize, keep, |engine, next| {
-                let cost = u64::from(depth) + GREED * u64::from(engine.distance_to_win());
-                queue.push(Reverse((cost, next as u32, depth + 1)));
-            });
-            match expanded {
+            let (number, known) = (number as usize, self.seen.len());
+            match self.expand(engine, number..number + 1, keep) {
                 Err(Halt::Won(inputs)) => return Some(inputs),
                 Err(Halt::Spent) => break,
                 Ok(()) => {}
+            }
+            for next in known..self.seen.len() {
+                let cost = u64::from(depth) + GREED * u64::from(engine.distance_to_win(self.seen.get(next)));
+                queue.push(Reverse((cost, next as u32, depth + 1)));
             }
         }
         None
     }
 
-    /// Tries every input on a state, and shows each new state to `meet` while the engine has it.
-    fn expand(
-        &mut self,
-        engine: &mut Engine,
-        number: usize,
-        keep: &mut Keep,
-        mut meet: impl FnMut(&mut Engine, usize),
-    ) -> Result<(), Halt> {
-        if self.seen.len() > self.most_states || engine.work() > self.most_work {
+    /// Tries every input on these states, and adds the new ones that they lead to.
+    fn expand(&mut self, engine: &mut Engine, mut numbers: Range<usize>, keep: &mut Keep) -> Result<(), Halt> {
+        if self.seen.len() > self.most_states {
+            return Err(Halt::Spent);
+        }
+        self.reached.clear();
+        self.reached_by.clear();
+        let outcome = numbers.try_for_each(|number| self.try_inputs(engine, number));
+        self.seen.prepare(&self.reached, &mut self.hashes);
+        let states = self.reached.chunks_exact(self.seen.get(0).len());
+        for ((state, &hash), &step) in states.zip(&self.hashes).zip(&self.reached_by) {
+            if self.seen.insert_if(state, hash, || keep(engine, state)).1 {
+                self.steps.push(step);
+            }
+        }
+        outcome
+    }
+
+    fn try_inputs(&mut self, engine: &mut Engine, number: usize) -> Result<(), Halt> {
+        if engine.work() > self.most_work {
             return Err(Halt::Spent);
         }
         engine.enter(self.seen.get(number));
@@ -194,11 +214,8 @@ impl Solver {
                 Turn::Endless(Runaway { kind: RunawayKind::Work, .. }) => return Err(Halt::Spent),
                 Turn::Unchanged | Turn::Forbidden | Turn::Endless(_) => {}
                 Turn::Changed => {
-                    engine.pack(&mut self.packed);
-                    if let (next, true) = self.seen.insert_if(&self.packed, || keep(engine, &self.packed)) {
-                        self.steps.push((number as u32, input));
-                        meet(engine, next);
-                    }
+                    engine.pack_onto(&mut self.reached);
+                    self.reached_by.push((number as u32, input));
                 }
             }
         }

@@ -31,16 +31,24 @@ impl StateSet {
 
     /// The state's number, and whether it is new.
     pub fn insert(&mut self, state: &[u64]) -> (usize, bool) {
-        self.insert_if(state, || true)
+        self.insert_if(state, hash(state), || true)
+    }
+
+    /// Hashes states that lie end to end, and reads their slots, so that the waits for memory overlap.
+    pub(super) fn prepare(&self, states: &[u64], hashes: &mut Vec<u64>) {
+        hashes.clear();
+        hashes.extend(states.chunks_exact(self.words).map(hash));
+        let mask = self.slots.len() - 1;
+        std::hint::black_box(hashes.iter().fold(0, |all, &hash| all | self.slots[hash as usize & mask]));
     }
 
     /// As [`StateSet::insert`], but a state that is not there is added only if it `is_wanted`.
     #[inline]
-    pub(super) fn insert_if(&mut self, state: &[u64], is_wanted: impl FnOnce() -> bool) -> (usize, bool) {
+    pub(super) fn insert_if(&mut self, state: &[u64], hash: u64, is_wanted: impl FnOnce() -> bool) -> (usize, bool) {
         if self.count * 2 >= self.slots.len() {
             self.grow();
         }
-        let (hash, mask) = (hash(state), self.slots.len() - 1);
+        let mask = self.slots.len() - 1;
         let mut place = hash as usize & mask;
         while self.slots[place] != 0 {
             let (slot_hash, number) = (self.slots[place] >> 32, self.slots[place] as u32 as usize - 1);
