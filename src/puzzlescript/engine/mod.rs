@@ -247,3 +247,6 @@ impl Engine {
         turn
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -27,3 +27,8 @@ pub use lines::looks_like_game;
 pub use palette::Rgb;
 pub use prelude::Prelude;
 pub use symmetry::Symmetry;
+
+#[cfg(test)]
+pub(super) mod sample;
+#[cfg(test)]
+mod tests;

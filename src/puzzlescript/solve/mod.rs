@@ -233,3 +233,6 @@ impl Solver {
         inputs
     }
 }
+
+#[cfg(test)]
+mod tests;
