@@ -39,7 +39,8 @@ impl<'g> CellEffect<'g> {
                 effect.wanted.push(existing(&rule.one_of));
             }
             if let Some(put) = rule.put {
-                effect.clears.extend(existing(&reach.by_layer[rule.layer]));
+                let is_known = still_matches && !rule.one_of.is_empty();
+                effect.clears.extend(existing(if is_known { &rule.one_of } else { &reach.by_layer[rule.layer] }));
                 effect.sets.extend(put.map(Feature::Object));
             }
             if reach.moves[rule.layer] {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::board::Board;
 use super::legend::{self, Names, Sort};
-use super::limits::GAME_BYTES;
+use super::limits::{GAME_BYTES, WIN_CONDITIONS, exceeded};
 use super::lines::{CodeLine, Section, Sections, fold, folded, read_each};
 use super::objects::{self, Sprite};
 use super::prelude::{self, Prelude};
@@ -145,6 +145,11 @@ impl Game {
         let mut warnings = sections.warnings.clone();
         let (rules, rule_lines) = groups::read(sections.of(Section::Rules), &names, &objects, &mut warnings)?;
         let mut win_conditions = Vec::new();
+        if let Some(line) =
+            sections.of(Section::WinConditions).iter().filter(|line| !line.is_blank()).nth(WIN_CONDITIONS)
+        {
+            return exceeded(line.at_fault(format!("a game may have {WIN_CONDITIONS} win conditions at most")));
+        }
         read_each(sections.of(Section::WinConditions), |line| {
             win_condition(line, &names).map(|condition| win_conditions.push(condition))
         })?;

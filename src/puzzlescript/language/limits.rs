@@ -26,6 +26,9 @@ pub const RULE_WORDS: usize = 1000;
 /// Groups with a rigid rule, which is PuzzleScript's own limit.
 pub const RIGID_GROUPS: usize = 30;
 
+/// Win conditions. Real games have a handful, and each is tested in every turn.
+pub const WIN_CONDITIONS: usize = 1000;
+
 /// Faults reported at once. Later ones mostly follow from the first.
 pub const FAULTS: usize = 10;
 

@@ -110,6 +110,7 @@ fn what_puzzlescript_plays_on_with_is_a_warning() {
 fn a_game_past_a_limit_is_refused() {
     let objects: String = (0..limits::OBJECTS).map(|number| format!("o{number}\nred\n")).collect();
     for (text, cause) in [
+        (text("", "", &"no Crate\n".repeat(1001), "P"), "1000 win conditions"),
         (plain() + &" ".repeat(limits::GAME_BYTES), "size in bytes"),
         (plain().replace("LEGEND", &(objects + "LEGEND")), "1024 objects"),
         (text("", &format!("{} -> win", "[ moving Thing ]".repeat(30)), "", "P"), "100000 rules"),
