@@ -3,10 +3,14 @@
 //! The rest of the solution still wins, so the board needs one more push unless a shortcut has opened. Where there is
 //! room that is mostly so, and a route grows far quicker this way than by blind changes.
 //!
+//! Going back in time, a block that is drawn to the side of another lets that one be drawn away with no stop block.
+//! Played forwards, the two need one another:
+//!
 //! ```text
-//! . . a . . .      . . a . . .      Going back in time, a block is first drawn to the side of another (b).
-//! . . . . . .      . . . . . .      That one can then be drawn away from it (a), and needs no stop block:
-//! . . A b . B      . . A B . .      played forwards, the two need one another.
+//! . . . . .                    . . . . .                    . . . . .
+//! . . A . .   B is drawn up:   . . A B .   A is drawn left: A . . B .
+//! . . . B .                    . . . . .                    . . . . .
+//! . . . . .                    . . . # .                    . . . # .
 //! ```
 
 use super::Draft;

@@ -76,7 +76,7 @@ impl GarbageStep {
         &self,
         draft: &mut Draft,
         attempt: &mut Attempt,
-        open: &mut Vec<Tile>,
+        open: &mut [Tile],
         pieces: &mut Vec<Ground>,
         max_states: u64,
     ) {
