@@ -126,10 +126,6 @@ pub struct Writes {
 }
 
 impl Writes {
-    pub fn is_empty(&self) -> bool {
-        self.sets.is_empty() && self.clears.is_empty()
-    }
-
     /// Applies them at these tiles of one word, and says whether anything changed.
     #[inline(always)]
     pub fn apply(&self, boards: &mut [u64], word: usize, tiles: u64) -> bool {

@@ -35,8 +35,6 @@ pub struct Game {
     pub levels: Vec<GameLevel>,
     /// The lines that hold a rule, rising.
     pub rule_lines: Vec<usize>,
-    /// A new line of the legend may go after this one.
-    pub legend_end: usize,
     /// The first line after the heading of the levels, which run to the end of the file.
     pub levels_start: usize,
     /// Mistakes with which PuzzleScript still plays the game, such as a rule that it drops.
@@ -52,7 +50,6 @@ pub struct Object {
     /// In lower case.
     pub name: String,
     pub layer: usize,
-    pub line: usize,
     pub sprite: Sprite,
 }
 
@@ -153,7 +150,6 @@ impl Game {
         read_each(sections.of(Section::WinConditions), |line| {
             win_condition(line, &names).map(|condition| win_conditions.push(condition))
         })?;
-        let last_entry = sections.of(Section::Legend).iter().rfind(|line| !line.is_blank() && !line.ends_in_comment);
         let glyphs = names.glyphs();
         let mut game = Game {
             prelude,
@@ -166,7 +162,6 @@ impl Game {
             glyphs,
             levels: Vec::new(),
             rule_lines,
-            legend_end: last_entry.map_or(sections.heading_end(Section::Legend), |line| line.number),
             levels_start: sections.heading_end(Section::Levels) + 1,
             warnings: Vec::new(),
             rules: Arc::new(rules),

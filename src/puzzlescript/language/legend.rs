@@ -170,12 +170,7 @@ pub fn read(written: &[WrittenObject], legend: &[CodeLine], layers: &[CodeLine])
         for &number in numbers {
             ids[number] = objects.len();
             let object = &written[number];
-            objects.push(Object {
-                name: folded(object.name()),
-                layer,
-                line: object.line.number,
-                sprite: object.sprite(),
-            });
+            objects.push(Object { name: folded(object.name()), layer, sprite: object.sprite() });
         }
     }
     for object in names.meanings.iter_mut().flat_map(|meaning| &mut meaning.selector.objects) {

@@ -56,13 +56,6 @@ impl Game {
         Ok(uneven_row(rows, width).map_or_else(|| self.board_of(rows, width), Err)?)
     }
 
-    /// A board of the default background alone.
-    pub fn blank_board(&self, width: usize, height: usize) -> Board {
-        let mut board = Board::empty(width, height, self.layers);
-        self.fill_background(&mut board);
-        board
-    }
-
     /// A glyph for just what is on a tile, or else for all of it but the background that a level would be given.
     pub fn glyph_at(&self, board: &Board, x: usize, y: usize) -> Option<char> {
         self.glyph_over(board, x, y, self.first_background(board))

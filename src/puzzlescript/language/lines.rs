@@ -44,8 +44,6 @@ pub struct CodeLine<'a> {
     pub text: String,
     /// Where the first comment after some code begins.
     first_end: usize,
-    /// Whether a comment runs on into the next line.
-    pub ends_in_comment: bool,
     /// Whether a `)` that closes nothing comes before the code.
     pub begins_with_stray: bool,
 }
@@ -53,14 +51,7 @@ pub struct CodeLine<'a> {
 impl<'a> CodeLine<'a> {
     /// A line in which brackets mean nothing.
     pub fn plain(source: &'a Source, number: usize, text: &str) -> CodeLine<'a> {
-        CodeLine {
-            source,
-            number,
-            text: text.to_string(),
-            first_end: text.len(),
-            ends_in_comment: false,
-            begins_with_stray: false,
-        }
+        CodeLine { source, number, text: text.to_string(), first_end: text.len(), begins_with_stray: false }
     }
 
     pub fn is_blank(&self) -> bool {
@@ -231,14 +222,7 @@ impl Comments {
         // As in PuzzleScript, a line of comment is blank only if a space follows it, and a stray `)` hides a rule or row.
         let counts = if has_code { !(is_stray && is_read_whole) } else { self.depth == 0 && !raw.ends_with(')') };
         let first_end = first_end.unwrap_or(text.len());
-        counts.then_some(CodeLine {
-            source,
-            number,
-            text,
-            first_end,
-            ends_in_comment: self.depth > 0,
-            begins_with_stray: is_stray,
-        })
+        counts.then_some(CodeLine { source, number, text, first_end, begins_with_stray: is_stray })
     }
 }
 

@@ -21,10 +21,9 @@ mod symmetry;
 mod syntax;
 
 pub use board::Board;
-pub use game::{Game, GameLevel, Glyph, Input, Object, ObjectId, Quantifier, Selector, WinCondition};
+pub use game::{Game, Input, ObjectId, Quantifier, Selector, WinCondition};
 pub use limits::check_size;
 pub use lines::looks_like_game;
-pub use palette::Rgb;
 pub use prelude::Prelude;
 pub use symmetry::Symmetry;
 

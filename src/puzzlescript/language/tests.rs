@@ -137,7 +137,7 @@ fn blank_lines_and_messages_part_levels_and_comments_do_not() {
     let game = game("", PUSH, "", "====/message Ready :(/P./(a (nested)/comment)/.c (low)//pT/Message/P#/(spaced) /PB");
     let levels: Vec<String> = game.levels.iter().map(|level| drawn(&game, &level.board)).collect();
     assert_eq!(levels, ["P./.C", "PT", "P#", "PB"]);
-    assert_eq!((game.levels[0].lines.clone(), game.levels_start, game.legend_end), (43..=46, 42, 30));
+    assert_eq!((game.levels[0].lines.clone(), game.levels_start), (43..=46, 42));
     assert_eq!(game.rule_lines, [FIRST_RULE]);
 }
 
@@ -165,7 +165,7 @@ fn a_level_is_filled_with_its_first_background_and_reads_back() {
     let board = &game.levels[0].board;
     assert_eq!(game.names_at(board, 0, 0), ["grass", "player"]);
     assert_eq!(drawn(&game, board), "P./,C");
-    assert_eq!(drawn(&game, &game.blank_board(2, 1)), "..");
+    assert_eq!(game.names_at(&sample::board(&game, "P"), 0, 0), ["player", "stone"]);
     let mut stony = board.clone();
     stony.set(1, 1, 0, Some(game.background[0]));
     assert_eq!(game.rows(&stony), None);
