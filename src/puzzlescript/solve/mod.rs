@@ -6,6 +6,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 pub use states::StateSet;
 
 use super::engine::{Engine, Runaway, RunawayKind, Turn};
@@ -15,7 +17,7 @@ use super::language::{Board, Input};
 const MOST_BYTES: usize = 1 << 30;
 
 /// Beside the state itself: its slots in the table, the way to it, and its place in the queue.
-const BYTES_FOR_A_STATE: usize = 48;
+const BYTES_FOR_A_STATE: usize = 56;
 
 /// The engine's work for each state of the budget. Ordinary games take a hundredth of it; rules that never end take more.
 const WORK_FOR_A_STATE: u64 = 50_000;
@@ -165,9 +167,13 @@ impl Solver {
     }
 
     /// Best first, by the inputs so far and the guess at those to come. Ties go to the state met first.
+    ///
+    /// The guess knows nothing of keys or switches. So a state goes ahead of all the rest if it has something on a tile
+    /// where no state with the same guess had it, which keeps the search from wandering at a dead end.
     fn guided(&mut self, engine: &mut Engine, longest: usize, keep: &mut Keep) -> Option<Vec<Input>> {
-        let mut queue = BinaryHeap::from([Reverse((0u64, 0u32, 0u32))]);
-        while let Some(Reverse((_, number, depth))) = queue.pop() {
+        let mut bits_met: FxHashMap<u32, Vec<u64>> = FxHashMap::default();
+        let mut queue = BinaryHeap::from([Reverse((false, 0u64, 0u32, 0u32))]);
+        while let Some(Reverse((_, _, number, depth))) = queue.pop() {
             if depth as usize >= longest {
                 continue;
             }
@@ -178,8 +184,13 @@ impl Solver {
                 Ok(()) => {}
             }
             for next in known..self.seen.len() {
-                let cost = u64::from(depth) + GREED * u64::from(engine.distance_to_win(self.seen.get(next)));
-                queue.push(Reverse((cost, next as u32, depth + 1)));
+                let state = self.seen.get(next);
+                let guess = engine.distance_to_win(state);
+                let met = bits_met.entry(guess).or_insert_with(|| vec![0; state.len()]);
+                let is_familiar = met.iter().zip(state).all(|(met, bits)| bits & !met == 0);
+                met.iter_mut().zip(state).for_each(|(met, bits)| *met |= bits);
+                let cost = u64::from(depth) + GREED * u64::from(guess);
+                queue.push(Reverse((is_familiar, cost, next as u32, depth + 1)));
             }
         }
         None
