@@ -37,11 +37,15 @@ const RELATIVE_SHARES: [[(f64, f64); 3]; 2] =
 /// The wins, and the most work, that go to the share of each ordinary level.
 const YARDSTICK_SAMPLE: (u64, u64) = (200, 40_000);
 
-/// If a blind search gives up on this many ordinary levels in a row, it is not tried on more.
+/// If a blind search solves under a third of the first this many ordinary levels, it is not tried on more.
 const FIRST_YARDSTICK_LEVELS: u64 = 6;
 
 /// Ordinary levels that set the scale for a size.
 const YARDSTICK_LEVELS: u64 = 30;
+
+/// Each step of a climb costs several blind searches. A band that starts above this effort gets fewer climbs in
+/// proportion, so that a failure takes minutes and not hours.
+const DEAR_EFFORT: f64 = 200_000.0;
 
 /// A range of one measure.
 #[derive(Clone, Copy, Debug)]
@@ -81,6 +85,11 @@ impl Band {
     /// A climb goes by how near each level comes, and so takes a longer first look.
     pub fn for_climbing(self) -> Band {
         Band { screening: 7, ..self }
+    }
+
+    /// How many of some attempts are worth making as climbs.
+    pub fn climbs(&self, attempts: u64) -> u64 {
+        (attempts as f64 * (DEAR_EFFORT / self.low).min(1.0)).ceil() as u64
     }
 
     /// The figure that the band is a range of.
@@ -161,7 +170,7 @@ fn usual_effort(plan: &Plan, most: u64) -> u64 {
     let effort =
         |index| ordinary(plan, index).and_then(|level| solve::effort(&level, index, most)).unwrap_or(EFFORT_BUDGET);
     let mut efforts: Vec<u64> = (0..FIRST_YARDSTICK_LEVELS).into_par_iter().map(effort).collect();
-    if efforts.iter().any(|&effort| effort < EFFORT_BUDGET) {
+    if 3 * efforts.iter().filter(|&&effort| effort < EFFORT_BUDGET).count() >= efforts.len() {
         efforts.par_extend((FIRST_YARDSTICK_LEVELS..YARDSTICK_LEVELS).into_par_iter().map(effort));
     }
     efforts.sort_unstable();

@@ -35,7 +35,8 @@ impl<'a> LevelSearch<'a> {
         }
         search.appraiser.band = band.map(Band::for_climbing);
         if search.best.is_none() && (plan.is_fitted || band.is_some()) {
-            search.stage(Search::new(plan.need_attempts).wanted(plan.winners), |search, ticket| search.climb(ticket));
+            let climbs = band.map_or(plan.need_attempts, |band| band.climbs(plan.need_attempts));
+            search.stage(Search::new(climbs).wanted(plan.winners), |search, ticket| search.climb(ticket));
         }
         search
     }
