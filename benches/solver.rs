@@ -15,8 +15,10 @@ fn main() {
         game();
     }
     if chosen("blind") {
-        blind(20, 19);
-        blind(50, 15);
+        blind(20, 19, 10.0);
+        blind(50, 15, 10.0);
+        blind(100, 15, 30.0);
+        blind(200, 15, 30.0);
     }
     if chosen("repair") {
         repair("classic");
@@ -40,28 +42,31 @@ fn game() {
     for file in names().map(|name| name + ".json") {
         fs::copy(pack.join(&file), folder.path().join(&file)).unwrap();
     }
-    let cost = levelsmith(folder.path(), "solve . --ship-dir out");
-    let definitions =
-        names().flat_map(|name| fs::read_to_string(folder.path().join(format!("out/{name}-definition.json"))));
-    let is_sound = |text: &String| ["live", "robust"].iter().all(|name| json(text)["levelsmith"]["figures"][name] == 1);
-    println!(
-        "game: {} of 44 starts live and robust, in {cost} (target: all, in 20 s)",
-        definitions.filter(is_sound).count()
-    );
+    for seed in 1..=10 {
+        let cost = levelsmith(folder.path(), &format!("solve . --seed {seed} --ship-dir out-{seed}"));
+        let definitions = names()
+            .flat_map(|name| fs::read_to_string(folder.path().join(format!("out-{seed}/{name}-definition.json"))));
+        let is_sound =
+            |text: &String| ["live", "robust"].iter().all(|name| json(text)["levelsmith"]["figures"][name] == 1);
+        println!(
+            "game, seed {seed}: {} starts live and robust, in {cost} (target: all 43 that do not start won, in 2 s)",
+            definitions.filter(is_sound).count()
+        );
+    }
 }
 
-fn blind(level: u32, target: usize) {
+fn blind(level: u32, target: usize, limit: f64) {
     let folder = scratch();
     let (mut seconds, mut in_time) = (Vec::new(), 0);
     for seed in 1..=20 {
         generate(folder.path(), &format!("--level {level} --seed {seed}"));
         let cost = levelsmith(folder.path(), "solve made/starting-fixture.json");
-        in_time += usize::from(cost.code == Some(0) && cost.seconds <= 10.0);
+        in_time += usize::from(cost.code == Some(0) && cost.seconds <= limit);
         seconds.push(cost.seconds);
     }
     let (median, slowest) = (median(&seconds), seconds.iter().copied().fold(0.0, f64::max));
     println!(
-        "blind, level {level}: {in_time} of 20 within 10 s (target: {target}); median {median:.3} s, slowest {slowest:.3} s"
+        "blind, level {level}: {in_time} of 20 within {limit} s (target: {target}); median {median:.3} s, slowest {slowest:.3} s"
     );
 }
 

@@ -28,6 +28,16 @@ fn a_start_alone_gives_a_level_that_verifies() {
     }
 }
 
+/// The first two are assembled, the second among rocks; the third is weaned off its mycos.
+#[test]
+fn large_levels_are_solved_blind_on_a_small_budget() {
+    for options in ["--level 100 --seed 2", "--level 30 --rocks 6", "--level 30 --progression myco"] {
+        let scratch = generated(options);
+        let run = scratch.ok("solve start.json --max-work 8000000 --format json");
+        assert!(wins_after(&scratch, "start.json", &run.stdout), "{options}");
+    }
+}
+
 #[test]
 fn a_robust_solution_wins_after_further_drags() {
     let scratch = generated("--level 7 --progression myco");

@@ -1,7 +1,9 @@
 //! One attempt at a level: three stages of annealing, each with a dearer and truer judge than the one before.
 //!
 //! 1. *Wire*: cool the [wiring](super::wiring) score, starting from a [sketch](super::sketch), and patch what is left.
-//! 2. *Prime*: go on until the [reach](super::estimate) estimate has every trade starting.
+//!    A large level without mycos is mostly [assembled](super::assemble) instead.
+//! 2. *Prime*: go on until the [reach](super::estimate) estimate has every trade starting, and then with as
+//!    little aid from mycos as it can.
 //! 3. *Play*: go on until the simulator agrees, run by run.
 //!
 //! A step must please the cheap judges before a dear one sees it, so most steps cost only the first.
@@ -11,11 +13,13 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::Puzzle;
+use super::assemble::{self, Assembler, Bonds};
 use super::board::{Arrangement, LayoutStep};
 use super::estimate::ReachEstimate;
-use super::referee::{Check, Referee};
+use super::referee::{Check, Demand, Referee};
 use super::sketch::{self, SketchPoint};
 use super::steps;
+use super::tactics::Tactics;
 use super::wiring::Wiring;
 use crate::grid::Tile;
 use crate::seed::Stream;
@@ -48,32 +52,15 @@ const WARM: f64 = 3.0;
 const PRIMING: f64 = 1.0;
 const PLAYING: f64 = 0.4;
 
+/// Weaning moves cells further than priming does, and has twice the first stage's work.
+const WEANING_WARM: f64 = 5.0;
+const WEANING_SHARE: u64 = 2;
+
+/// The temperature at which the last stage holds the count of needs that depend on mycos.
+const DEPENDING: f64 = 3.0;
+
 /// Moves between looks at the temperature and the budget.
 const ROUND: u64 = 32;
-
-/// The ways in which attempts differ. No one way suits every level, so they take turns.
-#[derive(Clone, Copy)]
-pub(super) struct Tactics {
-    /// Build at a random place on the board, where the rocks may lie better than at its middle.
-    random_site: bool,
-    /// Melt the gaps of a layout that was given, which otherwise gets only the gentler stages.
-    patches_origin: bool,
-    /// Run a layout to the end though it seems to have stalled, since a few win late.
-    is_patient: bool,
-    /// The wiring's temperature in the last stage. Some levels have their sound solutions far from the best wiring.
-    warmth: f64,
-}
-
-impl Tactics {
-    pub fn of_attempt(index: u64) -> Tactics {
-        Tactics {
-            random_site: index % 3 == 2,
-            patches_origin: index % 4 == 2,
-            is_patient: index % 4 == 3,
-            warmth: WARM * [1.0, 1.5, 2.0][(index % 3) as usize],
-        }
-    }
-}
 
 /// What an attempt is to do.
 pub(super) struct AttemptPlan<'a> {
@@ -141,23 +128,46 @@ impl<'a> Annealer<'a> {
         self.end = self.work().saturating_add(plan.limit);
         self.known.clear();
         self.referee.culprits.clear();
-        self.referee.is_patient = plan.tactics.is_patient;
+        self.referee.patience = plan.tactics.patience;
         match plan.origin {
             Some(origin) => self.wiring.arrange(origin),
-            None => self.wire(plan, stream),
+            None => match plan.tactics.assembles.then(|| self.puzzle.bonds()).flatten() {
+                Some(bonds) if !self.assemble(bonds, plan, stream) => return self.ending(false),
+                Some(_) => {}
+                None => self.wire(plan, stream),
+            },
         }
         // A myco can bridge a gap, which priming finds at once. And a hint deserves a gentle try before it is melted.
-        if self.puzzle.mycos.is_empty() && (plan.origin.is_none() || plan.tactics.patches_origin) {
+        let reworks = plan.origin.is_none() || plan.tactics.reworks_origin;
+        if self.puzzle.mycos.is_empty() && reworks {
             self.patch(plan, stream);
             if self.wiring.broken().count() > 1 {
                 return self.ending(false);
             }
         }
-        if self.prime(plan, stream) { self.play(plan, stream) } else { self.ending(false) }
+        if !self.prime(plan, stream) {
+            return self.ending(false);
+        }
+        if plan.tactics.weans && reworks {
+            self.wean(plan, stream);
+        }
+        self.play(plan, stream)
     }
 
     fn ending(&self, passed_all: bool) -> Ending {
         Ending { layout: self.wiring.board().layout().to_vec(), passed_all }
+    }
+
+    /// Whether it found a layout with no gap. If not, the cells stand as in the start.
+    fn assemble(&mut self, bonds: &Bonds, plan: &AttemptPlan, stream: &mut Stream) -> bool {
+        let (level, mut assembler) = (self.puzzle.level, Assembler { bonds, nets: &self.puzzle.nets, work: 0 });
+        let layout = assembler.assemble(plan.limit / 2, plan.is_moot, stream).map(|floating| {
+            assembler.work += assemble::LAYING_WORK * floating.len() as u64;
+            assemble::lay(&floating, self.wiring.board(), sketch::site(level, self.wiring.board(), false, stream))
+        });
+        self.own_work += assembler.work;
+        self.wiring.arrange(layout.as_deref().unwrap_or(&level.layout()));
+        layout.is_some()
     }
 
     fn wire(&mut self, plan: &AttemptPlan, stream: &mut Stream) {
@@ -222,8 +232,10 @@ impl<'a> Annealer<'a> {
                 let Some(step) = steps::for_cell(self.puzzle, self.wiring.board(), cell, stream) else { continue };
                 let strain = |board: &Arrangement| if tie > 0.0 { tie * strain(board, &step, anchors) } else { 0.0 };
                 let before = strain(self.wiring.board());
-                let rise = f64::from(self.wiring.attempt(&step)) + strain(self.wiring.board()) - before;
-                self.settle(&step, rise <= 0.0 || rise <= allowance(temperature, stream));
+                self.wiring.take(&step);
+                let (after, mut bears) = (strain(self.wiring.board()), bearing(temperature, stream));
+                let keep = self.wiring.reprice_while(|rise| bears(f64::from(rise) + after - before));
+                self.settle(&step, keep);
             }
         }
     }
@@ -236,8 +248,9 @@ impl<'a> Annealer<'a> {
     fn venture(&mut self, culprits: &[usize], temperature: f64, stream: &mut Stream) -> Option<LayoutStep> {
         self.own_work += self.puzzle.nets.work();
         let step = steps::around(self.puzzle, self.wiring.board(), culprits, stream)?;
-        let rise = self.wiring.attempt(&step);
-        if rise > 0 && f64::from(rise) > allowance(temperature, stream) {
+        self.wiring.take(&step);
+        let mut bears = bearing(temperature, stream);
+        if !self.wiring.reprice_while(|rise| bears(rise.into())) {
             self.wiring.undo(&step);
             return None;
         }
@@ -273,17 +286,44 @@ impl<'a> Annealer<'a> {
         shortfall == 0
     }
 
+    /// Leaves as few needs as it can to the mycos, whose picks differ from engine to engine and seldom last. The
+    /// estimate counts those needs for a small share of what a run costs.
+    fn wean(&mut self, plan: &AttemptPlan, stream: &mut Stream) {
+        let end = self.end.min(self.work() + WEANING_SHARE * plan.length);
+        let mut dependants = self.reach.dependants.clone();
+        let (mut least, mut best) = (dependants.len(), self.ending(false));
+        while least > 0 && self.work() < end && !(plan.is_moot)() {
+            let Some(step) = self.venture(&dependants, WEANING_WARM, stream) else { continue };
+            let bearable = dependants.len() + allowance(PRIMING, stream) as usize;
+            let keep = self.shortfall() == 0 && self.reach.dependants.len() <= bearable;
+            self.settle(&step, keep);
+            if keep {
+                dependants.clone_from(&self.reach.dependants);
+            }
+            if dependants.len() < least {
+                (least, best) = (dependants.len(), self.ending(false));
+            }
+        }
+        self.wiring.arrange(&best.layout);
+        self.shortfall();
+    }
+
     /// Only checks that have failed before are run at each step; the rest wait until those pass.
     fn play(&mut self, plan: &AttemptPlan, stream: &mut Stream) -> Ending {
-        let share = 2 * plan.length;
-        let (mut end, last) = (self.work() + share, self.end.min(self.work() + 4 * share));
-        let (mut watched, mut fault, mut culprits) = (Vec::new(), 0, Vec::new());
+        let Tactics { weans, persists, warmth, .. } = plan.tactics;
+        // The work that a layout with such a fault is given to do better.
+        let share = |fault: u32| if persists { 9 * plan.length / (u64::from(fault) + 1) } else { 2 * plan.length };
+        let last = self.end.min(self.work() + if persists { 24 } else { 8 } * plan.length);
+        let (mut watched, mut culprits, mut dependants) = (Vec::new(), Vec::new(), self.reach.dependants.len());
+        let (mut fault, mut least, mut end) = (0, 0, last);
         let mut nearest = Nearest { checks_passed: 0, fault: u32::MAX, ending: self.ending(false) };
         loop {
             if fault == 0 {
                 let Some((passed, by)) = self.first_failure(plan.checks, &watched) else { return self.ending(true) };
                 watched.insert(0, plan.checks[passed]);
-                (fault, end) = (by, last.min(self.work() + share));
+                // The longest run goes last, as the others may spare it.
+                watched.sort_by_key(|&(demand, _)| demand == Demand::Live);
+                (fault, least, end) = (by, by, last.min(self.work() + share(by)));
                 culprits.clone_from(&self.referee.culprits);
                 if passed >= nearest.checks_passed {
                     nearest = Nearest { checks_passed: passed, fault, ending: self.ending(false) };
@@ -292,14 +332,19 @@ impl<'a> Annealer<'a> {
             if self.work() >= end || (plan.is_moot)() {
                 return nearest.ending;
             }
-            let Some(step) = self.venture(&culprits, plan.tactics.warmth, stream) else {
+            let Some(step) = self.venture(&culprits, WARM * warmth, stream) else {
                 continue;
             };
             let bearable = fault + allowance(PLAYING, stream) as u32;
-            let after = (self.shortfall() == 0).then(|| self.faults(&watched, bearable)).flatten();
+            let most = if weans { dependants + allowance(DEPENDING, stream) as usize } else { usize::MAX };
+            let is_worth_a_run = self.shortfall() == 0 && self.reach.dependants.len() <= most;
+            let after = is_worth_a_run.then(|| self.faults(&watched, bearable)).flatten();
             self.settle(&step, after.is_some());
             if let Some(after) = after {
-                fault = after;
+                (fault, dependants) = (after, self.reach.dependants.len());
+                if persists && fault < least {
+                    (least, end) = (fault, last.min(self.work() + share(fault)));
+                }
                 culprits.clone_from(&self.referee.culprits);
                 // Until some layout wins, the least fault is all there is to go by.
                 if nearest.checks_passed == 0 && fault < nearest.fault {
@@ -341,6 +386,12 @@ fn layout_hash(layout: &[Tile]) -> u64 {
 /// The most that a step may cost this time, by Metropolis's rule.
 fn allowance(temperature: f64, stream: &mut Stream) -> f64 {
     -temperature * f64::from(libm::logf((1.0 - stream.unit()) as f32))
+}
+
+/// Whether one step may cost so much. Its allowance is drawn only once the step is known to cost something.
+fn bearing(temperature: f64, stream: &mut Stream) -> impl FnMut(f64) -> bool {
+    let mut most = None;
+    move |rise| rise <= 0.0 || rise <= *most.get_or_insert_with(|| allowance(temperature, stream))
 }
 
 /// How far the cells on a step's tiles are from their points in the sketch.

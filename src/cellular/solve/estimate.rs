@@ -112,6 +112,10 @@ pub(super) struct ReachEstimate {
     to_trade: Vec<usize>,
     links: Vec<ArrayVec<(u32, SharedSlots), 4>>,
     held: Vec<SlotMask>,
+    /// Scratch: the mycos, and the cells beside them.
+    aided: Vec<usize>,
+    /// As of the last estimate, each cell once for each vital slot that only a myco's aid would fill.
+    pub dependants: Vec<usize>,
     traded: Vec<bool>,
     grouped: Vec<bool>,
     stack: Vec<usize>,
@@ -126,6 +130,8 @@ impl ReachEstimate {
             to_trade: if has_mycos { Vec::new() } else { level.required_resources.clone() },
             links: vec![ArrayVec::new(); cells],
             held: vec![0; cells],
+            aided: Vec::new(),
+            dependants: Vec::new(),
             traded: vec![false; level.resources.len()],
             grouped: vec![false; cells],
             stack: Vec::new(),
@@ -141,7 +147,17 @@ impl ReachEstimate {
     /// required cells beyond the first. A layout can win only if this is 0.
     pub fn shortfall(&mut self, board: &Arrangement) -> u32 {
         self.link(board);
+        self.stack.extend(0..self.traders.len());
         self.spread();
+        self.dependants.clear();
+        if !self.aided.is_empty() {
+            for cell in 0..self.traders.len() {
+                self.dependants.extend(std::iter::repeat_n(cell, self.lacking(cell).count_ones() as usize));
+            }
+            self.aided.iter().for_each(|&cell| self.held[cell] = ALL_SLOTS);
+            self.stack.append(&mut self.aided);
+            self.spread();
+        }
         let starved: u32 = (0..self.traders.len()).map(|cell| self.lacking(cell).count_ones()).sum();
         let groups = self.count_groups(board);
         starved + groups.saturating_sub(1) + self.to_trade.iter().filter(|&&id| !self.traded[id]).count() as u32
@@ -162,7 +178,7 @@ impl ReachEstimate {
             {
                 let other = &self.traders[next];
                 if own.is_myco || other.is_myco {
-                    (self.held[cell], self.held[next]) = (ALL_SLOTS, ALL_SLOTS);
+                    self.aided.extend([cell, next]);
                 } else if let Some(link) = SharedSlots::between(own, other) {
                     self.links[cell].push((next as u32, link));
                     self.links[next].push((cell as u32, link.reversed()));
@@ -171,8 +187,8 @@ impl ReachEstimate {
         }
     }
 
+    /// Trades on from the cells on the stack.
     fn spread(&mut self) {
-        self.stack.extend(0..self.traders.len());
         while let Some(cell) = self.stack.pop() {
             for &(next, link) in &self.links[cell] {
                 let Some((own, other)) = link.pool(self.held[cell], self.held[next as usize]) else { continue };

@@ -19,6 +19,7 @@
 
 mod adopt;
 mod anneal;
+mod assemble;
 mod board;
 mod estimate;
 mod exhaust;
@@ -33,6 +34,7 @@ mod search;
 mod sketch;
 mod solution;
 mod steps;
+mod tactics;
 mod wiring;
 
 pub(crate) use adopt::adopt;

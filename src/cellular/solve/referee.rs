@@ -5,15 +5,27 @@ use crate::cellular::judge::{self, DEFAULT_TICKS, FURTHER_DRAGS, LIVE_AFTER};
 use crate::cellular::sim::{Engines, Entry, Sim};
 use crate::grid::Tile;
 
-/// Ticks between looks at a run that has not won yet.
-const STRIDE: u32 = 8;
+/// How long a run is given.
+#[derive(Clone, Copy)]
+pub(super) struct Patience {
+    /// Ticks between looks at a run that has not won yet.
+    stride: u32,
+    /// Ticks that it may go without coming closer.
+    stall: u32,
+}
 
-/// A run that has come no closer in this many ticks seldom wins: a myco has had three chances to pick anew.
-const PATIENCE: u32 = 24;
+impl Patience {
+    /// A myco has had a chance to pick anew. Few runs win after that, and a search gains more by trying another layout.
+    pub const BRIEF: Patience = Patience { stride: 4, stall: 12 };
+    /// It has had three.
+    pub const FAIR: Patience = Patience { stride: 8, stall: 24 };
+    /// To the last tick, since a few win late.
+    pub const ENDLESS: Patience = Patience { stall: u32::MAX, ..Patience::FAIR };
+}
 
-/// What a solution should pass. A win must be one on every engine.
+/// What a solution should do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Check {
+pub(super) enum Demand {
     /// It wins after the fewest drags and this many more.
     Played(u32),
     /// It wins when the start file is loaded with its positions.
@@ -22,14 +34,16 @@ pub(super) enum Check {
     Live,
 }
 
-impl Check {
-    /// All that a live and robust solution passes, the most important first.
-    pub fn all(level: &Fixture) -> Vec<Check> {
-        let further = if level.has_mycos() { FURTHER_DRAGS } else { 0 };
-        let mut checks = vec![Check::Played(0), Check::Reloaded, Check::Live];
-        checks.extend((1..=further).map(Check::Played));
-        checks
-    }
+/// A demand, and the engines that it must be met on.
+pub(super) type Check = (Demand, Engines);
+
+/// All that a live and robust solution passes, the most important first. Each engine has checks of its own: if they
+/// shared one, a step that made the first engine win would be blamed for the loss that it uncovers on the next.
+pub(super) fn all_checks(level: &Fixture, engines: Engines) -> Vec<Check> {
+    let on_each = |demand| engines.runs(level.has_mycos()).iter().map(move |&runtime| (demand, runtime.into()));
+    let further = if level.has_mycos() { FURTHER_DRAGS } else { 0 };
+    let first = [Demand::Played(0), Demand::Reloaded].into_iter().flat_map(on_each);
+    first.chain([(Demand::Live, engines)]).chain((1..=further).map(|drags| (Demand::Played(drags), engines))).collect()
 }
 
 /// How good a layout is, by whole runs. A greater score is better.
@@ -65,9 +79,8 @@ pub(super) struct Referee<'a> {
     level: &'a Fixture,
     sim: Sim,
     ticks: u32,
-    engines: Engines,
-    /// Whether to run a stalled layout to the end all the same.
-    pub is_patient: bool,
+    pub engines: Engines,
+    pub patience: Patience,
     /// The required cells that let the last failed check down.
     pub culprits: Vec<usize>,
     /// In annealing moves of the same cost.
@@ -76,25 +89,34 @@ pub(super) struct Referee<'a> {
 
 impl<'a> Referee<'a> {
     pub fn new(level: &'a Fixture, ticks: u32, engines: Engines) -> Referee<'a> {
-        Referee { level, sim: Sim::bound(level), ticks, engines, is_patient: false, culprits: Vec::new(), work: 0 }
+        Referee {
+            level,
+            sim: Sim::bound(level),
+            ticks,
+            engines,
+            patience: Patience::FAIR,
+            culprits: Vec::new(),
+            work: 0,
+        }
     }
 
     /// 0 if a layout that is `drags` from the start passes the check, else about the number of things that are wrong.
-    pub fn fault(&mut self, layout: &[Tile], drags: u32, check: Check) -> u32 {
-        let entry = match check {
-            Check::Played(further) => judge::entry_after(drags + further),
-            Check::Live => judge::entry_after(drags),
-            Check::Reloaded => Entry::Loaded,
+    pub fn fault(&mut self, layout: &[Tile], drags: u32, (demand, engines): Check) -> u32 {
+        let entry = match demand {
+            Demand::Played(further) => judge::entry_after(drags + further),
+            Demand::Live => judge::entry_after(drags),
+            Demand::Reloaded => Entry::Loaded,
         };
-        let (level, ticks, is_patient) = (self.level, self.ticks, self.is_patient);
+        let (level, ticks, patience) = (self.level, self.ticks, self.patience);
         let (culprits, work, mut fault) = (&mut self.culprits, &mut self.work, 0);
-        if check == Check::Live {
-            self.sim.start_on(self.engines.lead(), layout, entry);
-            *work += run_work(level, DEFAULT_TICKS);
-            return count_idle(&mut self.sim, level, culprits);
+        if demand == Demand::Live {
+            self.sim.start_on(engines.lead(), layout, entry);
+            fault = count_idle(&mut self.sim, level, culprits);
+            *work += run_work(level, self.sim.clock());
+            return fault;
         }
-        self.sim.first_to_fail(self.engines, layout, entry, |sim| {
-            fault = run_while_hopeful(sim, level, ticks, is_patient, culprits);
+        self.sim.first_to_fail(engines, layout, entry, |sim| {
+            fault = run_while_hopeful(sim, level, ticks, patience, culprits);
             *work += run_work(level, sim.clock());
             fault == 0
         });
@@ -145,23 +167,30 @@ pub(super) fn run_work(level: &Fixture, ticks: u32) -> u64 {
     1 + (u64::from(ticks) + START_TICKS) * level.cells.len() as u64 / CELLS_A_MOVE
 }
 
+/// Runs until the circuit has shown itself live, and gives 0; or else the number of idle cells.
 fn count_idle(sim: &mut Sim, level: &Fixture, culprits: &mut Vec<usize>) -> u32 {
-    sim.run_to(DEFAULT_TICKS);
-    blame(level, culprits, |cell| {
-        !level.cells[cell].is_myco() && sim.last_reaction(cell).is_none_or(|tick| tick <= LIVE_AFTER)
-    })
+    let is_idle = |sim: &Sim, cell: usize| !level.cells[cell].is_myco() && sim.last_reaction(cell) <= Some(LIVE_AFTER);
+    sim.run_to(LIVE_AFTER);
+    while level.required_cells.iter().any(|&cell| is_idle(sim, cell)) {
+        if sim.clock() == DEFAULT_TICKS {
+            return blame(level, culprits, |cell| is_idle(sim, cell));
+        }
+        sim.tick();
+    }
+    0
 }
 
 /// Runs until the win, and gives 0; or until the run stalls, and gives its fault.
-fn run_while_hopeful(sim: &mut Sim, level: &Fixture, ticks: u32, is_patient: bool, culprits: &mut Vec<usize>) -> u32 {
+fn run_while_hopeful(sim: &mut Sim, level: &Fixture, ticks: u32, patience: Patience, culprits: &mut Vec<usize>) -> u32 {
     let (mut least, mut since) = (u32::MAX, 0);
-    while sim.run_until_won(ticks.min(sim.clock() + STRIDE)).is_none() {
-        let (clock, dark) = (sim.clock(), blame(level, culprits, |cell| !sim.is_glowing(cell)));
-        let missing = dark + sim.unfed_count();
+    while sim.run_until_won(ticks.min(sim.clock() + patience.stride)).is_none() {
+        let dark = level.required_cells.iter().filter(|&&cell| !sim.is_glowing(cell)).count() as u32;
+        let (clock, missing) = (sim.clock(), dark + sim.unfed_count());
         if missing < least || sim.alive_streak() > 0 {
             (least, since) = (missing, clock);
         }
-        if clock == ticks || (clock - since >= PATIENCE && !is_patient) {
+        if clock == ticks || clock - since >= patience.stall {
+            blame(level, culprits, |cell| !sim.is_glowing(cell));
             return if dark > 0 { 1 + dark } else { count_splits(sim, level).max(1) };
         }
     }

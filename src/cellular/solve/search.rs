@@ -3,11 +3,13 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::anneal::{Annealer, AttemptPlan, Tactics};
+use super::anneal::{Annealer, AttemptPlan};
+use super::assemble::Bonds;
 use super::board::Arrangement;
 use super::estimate::ReachEstimate;
-use super::referee::{Check, Grade, run_work};
+use super::referee::{Demand, Grade, all_checks, run_work};
 use super::sketch::Sketch;
+use super::tactics::Tactics;
 use super::wiring::Nets;
 use crate::cellular::Fixture;
 use crate::cellular::judge::DEFAULT_TICKS;
@@ -32,6 +34,7 @@ pub(super) struct Puzzle<'a> {
     pub nets: Nets,
     pub mycos: Vec<u32>,
     sketch: OnceLock<Option<Sketch>>,
+    bonds: OnceLock<Option<Bonds>>,
 }
 
 impl<'a> Puzzle<'a> {
@@ -39,20 +42,24 @@ impl<'a> Puzzle<'a> {
         let reach = ReachEstimate::new(level);
         let nets = Nets::new(&reach.traders, level.resources.len());
         let mycos = (0..).zip(&level.cells).filter(|(_, cell)| cell.is_myco()).map(|(index, _)| index).collect();
-        Puzzle { level, ticks, engines, reach, nets, mycos, sketch: OnceLock::new() }
+        Puzzle { level, ticks, engines, reach, nets, mycos, sketch: OnceLock::new(), bonds: OnceLock::new() }
     }
 
     pub fn sketch(&self) -> Option<&Sketch> {
         self.sketch.get_or_init(|| Sketch::new(&self.reach.traders, self.level.resources.len())).as_ref()
     }
 
-    /// The first stage's work in an attempt. Easy levels fall to short ones, and past the longest, more attempts
-    /// do better than longer ones.
-    fn length(&self, index: u64) -> u64 {
+    pub fn bonds(&self) -> Option<&Bonds> {
+        self.bonds.get_or_init(|| Bonds::new(&self.reach.traders, &self.nets, self.level.resources.len())).as_ref()
+    }
+
+    /// The first stage's work in an attempt on this rung. Easy levels fall to short ones, and past the longest, more
+    /// attempts do better than longer ones.
+    fn length(&self, rung: u64) -> u64 {
         let cells = self.level.cells.len() as u64;
         // Without mycos, most of the work goes to patching instead.
         let longest = if self.mycos.is_empty() { 20 } else { 200 };
-        cells * cells * (index.min(longest) + 1).pow(2).min(longest) * self.nets.work()
+        cells * cells * (rung.min(longest) + 1).pow(2).min(longest) * self.nets.work()
     }
 
     /// Whether a layout is near enough to a win that mending it beats starting afresh.
@@ -134,13 +141,19 @@ impl Attempts<'_> {
         limit: u64,
         is_moot: &dyn Fn() -> bool,
     ) -> Trial<(Vec<Tile>, Grade)> {
-        let mut checks = Check::all(self.puzzle.level);
+        let mut checks = all_checks(self.puzzle.level, self.puzzle.engines);
         // Some levels have no live solution, and a robust one is still worth having.
         if index % WAVE == WAVE - 1 {
-            checks[2..].rotate_left(1);
+            checks.sort_by_key(|&(demand, _)| demand == Demand::Live);
         }
         let origin = self.origin.filter(|_| index.is_multiple_of(2));
-        let length = self.puzzle.length(if origin.is_some() { index + 4 } else { index }).min(limit / 2 + 1);
+        let rung = match origin {
+            Some(_) => index + 4,
+            None if self.puzzle.mycos.is_empty() => index,
+            // The very shortest never get as far as a run, and many of a middling length do better than a few long ones.
+            None => 2 + index.min(3) + index / (2 * WAVE),
+        };
+        let length = self.puzzle.length(rung).min(limit / 2 + 1);
         let plan = AttemptPlan { tactics: Tactics::of_attempt(index), length, limit, origin, checks: &checks, is_moot };
         let layout = annealer.attempt(&plan, &mut Stream::new(self.seed, "solve", index)).layout;
         let grade = annealer.referee.grade(&layout);
@@ -153,7 +166,7 @@ impl Attempts<'_> {
 }
 
 /// The work, in annealing moves, that a blind search on one thread does up to its first win as played on the C#
-/// engine, or `None` if that is more than `budget`.
+/// engine, or `None` if that is more than `budget`. Levels record it, so it stays a plain annealing search.
 pub(crate) fn effort(level: &Fixture, seed: u64, budget: u64) -> Option<u64> {
     let puzzle = Puzzle::new(level, DEFAULT_TICKS.max(level.deadline()), Engines::Csharp);
     if super::proof::obstacle(&puzzle).is_some() {
@@ -163,11 +176,11 @@ pub(crate) fn effort(level: &Fixture, seed: u64, budget: u64) -> Option<u64> {
     for index in 0.. {
         let limit = budget.checked_sub(annealer.work())?;
         let plan = AttemptPlan {
-            tactics: Tactics::of_attempt(index),
+            tactics: Tactics::plain(index),
             length: puzzle.length(index).min(limit),
             limit,
             origin: None,
-            checks: &[Check::Played(0)],
+            checks: &[(Demand::Played(0), Engines::Csharp)],
             is_moot: &|| false,
         };
         if annealer.attempt(&plan, &mut Stream::new(seed, "solve", index)).passed_all {

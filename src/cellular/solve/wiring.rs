@@ -97,6 +97,43 @@ impl Nets {
         &self.nets[net as usize].members
     }
 
+    pub fn of_cell(&self, cell: usize) -> &[u32] {
+        &self.of_cell[cell]
+    }
+
+    pub fn count(&self) -> u32 {
+        self.nets.len() as u32
+    }
+
+    /// The gaps that a net will have wherever its other members go, when those in the set `placed` stand on `layout`.
+    pub fn lasting_gaps(&self, net: u32, placed: u64, layout: &[Tile]) -> i32 {
+        let net = &self.nets[net as usize];
+        let touch = |a: usize, b: usize| {
+            let [a, b] = [a, b].map(|member| layout[net.members[member] as usize]);
+            (a.x - b.x).abs() + (a.y - b.y).abs() == 1
+        };
+        // Members that may yet be joined to others: those to come, and the groups that have a partner among them.
+        let (mut left, mut open, mut gaps) = (placed, !placed, 0);
+        while left != 0 {
+            let first = left & left.wrapping_neg();
+            let (mut group, mut joining, mut partners) = (first, first, 0);
+            while joining != 0 {
+                let member = joining.trailing_zeros() as usize;
+                let others = bits(net.partners[member] & left & !group);
+                let joined = others.fold(0, |joined, other| joined | u64::from(touch(member, other)) << other);
+                (group, joining) = (group | joined, joining & (joining - 1) | joined);
+                partners |= net.partners[member];
+            }
+            left &= !group;
+            if partners & !placed != 0 {
+                open |= group;
+            } else {
+                gaps += i32::from(group & net.vital != 0 && group & net.makers == 0);
+            }
+        }
+        gaps + i32::from(open & net.vital != 0 && open & net.makers == 0)
+    }
+
     /// Whether moving this cell could close a gap in this net.
     pub fn bears_on(&self, cell: usize, net: u32) -> bool {
         self.is_myco[cell] || self.of_cell[cell].contains(&net)
@@ -211,6 +248,14 @@ impl<'a> Wiring<'a> {
 
     /// Takes a step, and returns what it adds to the score.
     pub fn attempt(&mut self, step: &[(Tile, Tile)]) -> i32 {
+        let before = self.total;
+        self.take(step);
+        self.reprice_while(|_| true);
+        self.total - before
+    }
+
+    /// Takes a step without scoring it. [`Wiring::reprice_while`] must come next.
+    pub fn take(&mut self, step: &[(Tile, Tile)]) {
         self.board.take(step);
         for tile in step.iter().flat_map(|&(a, b)| [a, b]) {
             if let Some(cell) = self.board.cell_at(tile) {
@@ -220,14 +265,26 @@ impl<'a> Wiring<'a> {
         if self.nets.has_mycos {
             self.follow_mycos(step);
         }
-        let before = self.total;
+    }
+
+    /// Scores the step on trial net by net, as long as the least that it could add `is_bearable`, and says whether it
+    /// was so to the end. If not, the step must be undone. Most steps fail on their first or second net.
+    pub fn reprice_while(&mut self, mut is_bearable: impl FnMut(i32) -> bool) -> bool {
+        let mut least_rise = 0;
+        for &(net, old) in &self.repriced {
+            self.is_repriced[net as usize] = false;
+            least_rise -= old.total;
+        }
         for &(net, old) in &self.repriced {
             let price = self.nets.nets[net as usize].price(self.board.layout(), &self.by_myco);
             self.total += price.total - old.total;
             self.prices[net as usize] = price;
-            self.is_repriced[net as usize] = false;
+            least_rise += price.total;
+            if !is_bearable(least_rise) {
+                return false;
+            }
         }
-        self.total - before
+        is_bearable(least_rise)
     }
 
     pub fn keep(&mut self) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::super::board::Arrangement;
 use super::super::estimate::ReachEstimate;
-use super::super::referee::{Check, Referee};
+use super::super::referee::{Demand, Patience, Referee};
 use super::super::search::Puzzle;
 use super::super::wiring::Wiring;
 use crate::grid::{self, Tile};
@@ -35,7 +35,7 @@ impl<'a> DesignJudges<'a> {
         let mut wiring = Wiring::new(&puzzle.nets, Arrangement::new(level));
         wiring.arrange(layout);
         let mut referee = Referee::new(level, puzzle.ticks, puzzle.engines);
-        referee.is_patient = true;
+        referee.patience = Patience::ENDLESS;
         let own_work = 8 * layout.len() as u64 + (level.width * level.height) as u64 / 256;
         DesignJudges { puzzle, wiring, reach: puzzle.reach.clone(), referee, own_work }
     }
@@ -64,8 +64,9 @@ impl<'a> DesignJudges<'a> {
     pub fn fault(&mut self) -> u32 {
         let layout = self.wiring.board().layout();
         let Some(drags) = self.puzzle.level.drag_count(layout) else { return 1 };
-        let mut faults =
-            [Check::Played(0), Check::Reloaded].into_iter().map(|check| self.referee.fault(layout, drags, check));
+        let mut faults = [Demand::Played(0), Demand::Reloaded]
+            .into_iter()
+            .map(|demand| self.referee.fault(layout, drags, (demand, self.referee.engines)));
         faults.find(|&fault| fault > 0).unwrap_or(0)
     }
 
