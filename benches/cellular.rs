@@ -16,7 +16,7 @@ const GRADED_LEVELS: u64 = 5;
 fn main() {
     if chosen("classic") {
         generate("classic levels 1 to 20 (target 1 s)", "--from-level 1 --to-level 20");
-        generate("classic levels 1 to 200 (target 15 s, 200 MB)", "--from-level 1 --to-level 200");
+        generate("classic levels 1 to 200 (target 1 s, 200 MB)", "--from-level 1 --to-level 200");
         generate("classic level 200", "--level 200");
         generate("classic level 2000", "--level 2000");
     }

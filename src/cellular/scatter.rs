@@ -1,5 +1,6 @@
 //! Shuffles a level's cells into its start: apart where the board has room, and else beside those they cannot trade with.
 
+use super::fixture::MOST_SLOTS;
 use super::{Cell, Fixture};
 use crate::grid::{Grid, Tile};
 use crate::seed::Stream;
@@ -24,7 +25,7 @@ pub(crate) fn scatter(level: &Fixture, random: &mut Stream) -> Vec<Tile> {
     random.shuffle(&mut tiles);
     let mut occupants = Grid::new(level.width, level.height, None);
     (0..).zip(&tiles).for_each(|(cell, &tile)| occupants[tile] = Some(cell));
-    let mut shuffler = Shuffler { cells: level.cells(), occupants, tiles, open };
+    let mut shuffler = Shuffler { cells: (0..).zip(level.cells()).map(Wares::of).collect(), occupants, tiles, open };
     if !has_room {
         shuffler.part(random);
     }
@@ -90,29 +91,49 @@ fn spaced_tiles(level: &Fixture) -> (Vec<Tile>, Vec<Tile>) {
     open.into_iter().partition(|&tile| is_dark(tile) == reached_from[tile].is_some())
 }
 
-/// What it costs for two cells to touch, beyond the touch itself. Each step outweighs several of the one below.
-fn temptation(one: &Cell, other: &Cell) -> i64 {
-    let takes = |cell: &Cell, resource: usize| cell.slots.iter().any(|slot| slot.resource == resource);
-    match (one.product(), other.product()) {
-        // They trade from the first tick.
-        (Some(ours), Some(theirs)) if ours != theirs && takes(one, theirs) && takes(other, ours) => 1000,
-        // They would trade once a third cell had supplied them.
-        (Some(_), Some(_)) if one.slots.iter().filter(|slot| takes(other, slot.resource)).count() >= 2 => 20,
-        (Some(_), Some(_)) | (None, None) => 0,
-        // A myco tunes itself to any producer.
-        _ => 1000,
+/// What shuffling sees of a cell.
+#[derive(Clone, Copy)]
+struct Wares {
+    product: Option<u32>,
+    /// The resources of its slots, filled up with a value that is no resource and no other cell's filler.
+    resources: [u32; MOST_SLOTS],
+}
+
+impl Wares {
+    fn of((index, cell): (u32, &Cell)) -> Wares {
+        let resource = |at: usize| cell.slots.get(at).map_or(u32::MAX - index, |slot| slot.resource as u32);
+        Wares { product: cell.product().map(|product| product as u32), resources: std::array::from_fn(resource) }
+    }
+
+    fn takes(&self, resource: u32) -> bool {
+        self.resources.iter().fold(false, |takes, &own| takes | (own == resource))
+    }
+
+    /// What it costs for two cells to touch, beyond the touch itself. Each step outweighs several of the one below.
+    fn temptation(&self, other: &Wares) -> i64 {
+        let shared = self.resources.iter().filter(|&&resource| other.takes(resource)).count();
+        match (self.product, other.product) {
+            (None, None) => 0,
+            // A myco tunes itself to any producer.
+            (None, _) | (_, None) => 1000,
+            _ if shared < 2 => 0,
+            // They trade from the first tick.
+            (Some(ours), Some(theirs)) if ours != theirs && self.takes(theirs) && other.takes(ours) => 1000,
+            // They would trade once a third cell had supplied them.
+            _ => 20,
+        }
     }
 }
 
 /// Cells on a board, to be moved about.
-struct Shuffler<'a> {
-    cells: &'a [Cell],
+struct Shuffler {
+    cells: Vec<Wares>,
     tiles: Vec<Tile>,
     occupants: Grid<Option<u32>>,
     open: Vec<Tile>,
 }
 
-impl Shuffler<'_> {
+impl Shuffler {
     /// Parts the cells that could trade, as far as the moves allow.
     fn part(&mut self, random: &mut Stream) {
         let mut left = self.tiles.iter().map(|&tile| self.cost(tile, 0)).sum::<i64>() / 2;
@@ -132,7 +153,7 @@ impl Shuffler<'_> {
         let cell_at = |tile: Tile| Some(&self.cells[(*self.occupants.get(tile)?)? as usize]);
         let Some(cell) = cell_at(tile) else { return 0 };
         let neighbours = tile.neighbours().into_iter().filter_map(cell_at);
-        neighbours.map(|other| touch + temptation(cell, other)).sum()
+        neighbours.map(|other| touch + cell.temptation(other)).sum()
     }
 
     /// Exchanges a cell with what stands on another tile, unless the cost rises by more than `slack`; returns the rise.

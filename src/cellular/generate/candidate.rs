@@ -1,7 +1,7 @@
 //! A need graph on a layout, set on a board with its rocks and a shuffled start.
 
+use super::outlook::{NOBODY, Slots};
 use super::plan::{Contents, Plan};
-use super::reach::{NOBODY, Slots};
 use super::{Progression, shape};
 use crate::cellular::fixture::resource_name;
 use crate::cellular::scatter::scatter;

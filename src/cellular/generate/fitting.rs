@@ -13,8 +13,8 @@ use arrayvec::ArrayVec;
 
 use super::candidate::Blueprint;
 use super::footprint::Footprint;
+use super::outlook::NOBODY;
 use super::plan::Plan;
-use super::reach::NOBODY;
 use crate::cellular::fixture::MOST_SLOTS;
 use crate::cellular::flow::{self, Flow, Inventory, Letters, any_of, each};
 use crate::cellular::solve::measure::structure::touching;

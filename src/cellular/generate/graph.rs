@@ -6,8 +6,8 @@
 use super::candidate::{Blueprint, Candidate};
 use super::exam::Exam;
 use super::needs::Needs;
+use super::outlook::{NOBODY, Slots};
 use super::plan::{Contents, Plan};
-use super::reach::{NOBODY, Slots};
 use super::shape;
 use crate::cellular::fixture::MOST_SLOTS;
 use crate::grid::Tile;

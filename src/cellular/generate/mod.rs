@@ -4,7 +4,7 @@
 //! of two ways.
 //!
 //! - A progression's own level, of any size: a compact blob is grown (`shape`), needs are annealed against a cheap
-//!   estimate (`needs`, `reach`), and they are mended where the simulator finds fault (`graph`).
+//!   estimate (`needs`, `outlook`), and they are mended where the simulator finds fault (`graph`).
 //! - A level with a board or requirements: a `footprint` is grown in the `area`, needs are annealed to it (`fitting`),
 //!   and a `climb` changes them until their `appraisal` finds all that was asked (`wishes`, `band`).
 //!
@@ -22,8 +22,8 @@ mod footprint;
 mod graph;
 mod needs;
 mod options;
+mod outlook;
 mod plan;
-mod reach;
 mod search;
 mod shape;
 mod wishes;

@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::reach::{NOBODY, Outlook, Reach, Slots};
+use super::outlook::{NOBODY, Outlook, Reach, Slots};
 use crate::cellular::flow::leader;
 use crate::seed::Stream;
 

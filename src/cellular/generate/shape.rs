@@ -2,7 +2,7 @@
 //!
 //! A layout here gives each cell a tile inside a frame whose corner is the origin, producers first and mycos last.
 
-use super::reach::NOBODY;
+use super::outlook::NOBODY;
 use crate::grid::{Grid, Tile};
 use crate::seed::Stream;
 

@@ -44,21 +44,21 @@ impl Outlook {
 
 /// Which of a neighbour's slots hold the same resources as a producer's own.
 #[derive(Clone, Copy, Default)]
-struct SharedSlots {
+struct SlotAlignment {
     /// All ones in the byte of each slot that the neighbour has too.
     shared: u32,
     /// For each such slot, how far up the neighbour's word its byte lies.
     shifts: [u8; 4],
 }
 
-impl SharedSlots {
-    fn between(mine: &Slots, theirs: &Slots) -> SharedSlots {
-        let mut link = SharedSlots::default();
-        for (slot, resource) in mine.iter().enumerate() {
-            if let Some(other) = theirs.iter().position(|theirs| theirs == resource) {
-                link.shared |= 0xff << (8 * slot);
-                link.shifts[slot] = 8 * other as u8;
-            }
+impl SlotAlignment {
+    fn between(mine: &Slots, theirs: &Slots) -> SlotAlignment {
+        let mut link = SlotAlignment::default();
+        // Without a branch, which would be mispredicted: with no twin, the shift is masked away.
+        for (slot, &resource) in mine.iter().enumerate() {
+            let twins = theirs.iter().rev().fold(0, |twins, &theirs| twins << 1 | u32::from(theirs == resource));
+            link.shared |= (0xff * u32::from(twins != 0)) << (8 * slot);
+            link.shifts[slot] = 8 * (twins.trailing_zeros() % 4) as u8;
         }
         link
     }
@@ -73,7 +73,7 @@ impl SharedSlots {
 pub(super) struct Reach {
     neighbours: Vec<[u32; 4]>,
     slots: Vec<Slots>,
-    links: Vec<[SharedSlots; 4]>,
+    links: Vec<[SlotAlignment; 4]>,
     /// What each producer has without trading with another.
     given: Vec<u32>,
     outlooks: Vec<Outlook>,
@@ -167,8 +167,8 @@ impl Reach {
         self.touch(cell as u32);
         for (direction, neighbour) in self.neighbours[cell].into_iter().enumerate() {
             if let Some(theirs) = self.slots.get(neighbour as usize) {
-                let link = SharedSlots::between(&self.slots[cell], theirs);
-                let back = SharedSlots::between(theirs, &self.slots[cell]);
+                let link = SlotAlignment::between(&self.slots[cell], theirs);
+                let back = SlotAlignment::between(theirs, &self.slots[cell]);
                 self.links[cell][direction] = link;
                 self.links[neighbour as usize][3 - direction] = back;
                 self.touch(neighbour);
