@@ -74,12 +74,6 @@ pub(crate) fn entry_after(drags: u32) -> Entry {
     if drags == 0 { Entry::Loaded } else { Entry::Dragged(drags) }
 }
 
-/// Runs a layout for `ticks`, on a simulator that is bound to the fixture.
-pub(crate) fn verdict(sim: &mut Sim, fixture: &Fixture, layout: &[Tile], entry: Entry, ticks: u32) -> Verdict {
-    sim.start(layout, entry);
-    conclude(sim, fixture, ticks)
-}
-
 /// Finishes a run that has begun, and has gone no further than `ticks` or tick 200.
 pub(crate) fn conclude(sim: &mut Sim, fixture: &Fixture, ticks: u32) -> Verdict {
     let live_so_far = (ticks > DEFAULT_TICKS).then(|| runs_live(sim, fixture));

@@ -70,6 +70,12 @@ fn mended(start: &Fixture, solution: &Fixture, engine: Engines, ticks: u32) -> O
     let mut sim = Sim::bound(start);
     let entries = [start.as_played(&layout)?, Entry::Loaded];
     entries.into_iter().find_map(|entry| sim.first_to_lose(engine, &layout, entry, ticks))?;
-    let options = RepairOptions { solution_ticks: Some(ticks), engine, ..RepairOptions::default() };
-    solve::repair(solution, Some(start), &options).ok().filter(|repair| repair.status == RepairStatus::Repaired)
+    let winning_by = |tick: u32| {
+        let options = RepairOptions { solution_ticks: Some(tick), engine, ..RepairOptions::default() };
+        solve::repair(solution, Some(start), &options).ok().filter(|repair| repair.status == RepairStatus::Repaired)
+    };
+    // The very nearest may keep a player waiting, so a level that won promptly is to do so again if it can.
+    let soon = start.deadline();
+    let won_promptly = soon < ticks && sim.first_to_lose(Engines::Csharp, &layout, entries[0], soon).is_none();
+    won_promptly.then(|| winning_by(soon)).flatten().or_else(|| winning_by(ticks))
 }

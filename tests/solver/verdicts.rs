@@ -27,7 +27,9 @@ fn each_proof_names_its_cause() {
     assert_unsolvable(&["A1 B1 ## C1 D1"], &FOUR, "no empty tile");
     assert_unsolvable(&["A1 B1 .. ## C1 D1"], &FOUR, "no area of more than 3 tiles");
     // Two pairs that feed themselves, and can never join into one circuit.
-    assert_unsolvable(&["A1 .. B1", "C1 .. D1"], &["A:B", "B:A", "C:D", "D:C"], "arrangements were tried");
+    assert_unsolvable(&["A1 .. B1", "C1 .. D1"], &["A:B", "B:A", "C:D", "D:C"], "must be in one circuit");
+    // In a row, only two of the three can stand beside the cell that they trade with.
+    assert_unsolvable(&["A1 B1 C1 D1 .."], &["A:B,C,D", "B:A", "C:A", "D:A"], "arrangements were tried");
 }
 
 #[test]
