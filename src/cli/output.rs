@@ -73,8 +73,9 @@ pub fn end_early(format: Format, json: &impl Serialize, text: &str) {
     // Held to the end, so that the job prints nothing after this.
     let _stdout = std::io::stdout().lock();
     if format == Format::Text || !HAS_PRINTED.load(Relaxed) {
-        let _ = format.print(json, || text);
         let _ = BARS.clear();
+        BARS.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+        let _ = format.print(json, || text);
         std::process::exit(1);
     }
 }

@@ -4,17 +4,19 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::batch::has_option;
+use super::batch::{has_option, option_names};
 use super::hand_made;
 use super::job::{HandMade, Job, Packed};
 use super::pool::{MOST_POOLED, Pool};
 use super::recipe::{BLOCK_KEYS, Block, MOST_FAULTS, Recipe, StartFiles, plain, unknown_key};
 use crate::level::{Kind, Options};
-use crate::search::Fitness;
-use crate::text::counted;
+use crate::search::{Fitness, Requirements};
+use crate::text::{Source, counted};
 use crate::{Error, ErrorKind, Fault, Kinds, Result, seed};
 
 const ALLOW_NEAR_WIN: &str = "allow-near-win";
+const LEVEL: &str = "level";
+const REQUIRE: &str = "require";
 
 /// An option's value over a block.
 enum Setting<'a> {
@@ -79,11 +81,14 @@ impl<'a> BlockPlanner<'a> {
                     .fault(key, format!("at most {MOST_POOLED} levels can be sorted or pooled in one block"))
                     .into());
             }
-            _ if is_hand_made => own,
+            _ if is_hand_made => own.clone(),
             _ => self.jobs(Some(kind), first, size as u32, &BTreeMap::new(), &BTreeMap::new())?,
         };
+        let fingerprint = |start: &HandMade| Some(kind.fingerprint(&Source::new("", &start.text)).ok()?.to_string());
         // A hand-made level that is named by its place stays there.
-        let pinned = files.into_keys().filter(|_| !is_hand_made).collect();
+        let by_place =
+            own.iter().filter_map(|job| Some((job.place, job.hand_made.as_ref().filter(|_| !is_hand_made)?)));
+        let pinned = by_place.map(|(place, start)| (place, fingerprint(start))).collect();
         Ok(Some(Pool { first, count, candidates, sort, rerolls, pinned }))
     }
 
@@ -98,21 +103,31 @@ impl<'a> BlockPlanner<'a> {
     ) -> Result<Vec<Job>> {
         let settings = kind.map(|kind| self.settings(kind)).transpose()?.unwrap_or_default();
         let mut jobs = Vec::new();
-        let mut last: Option<(&str, Options, Packed)> = None;
+        let mut last: Option<((&str, bool), Options, Packed)> = None;
+        let is_chosen = self.block.sort.is_some() || self.block.pool.is_some();
+        let may_move = is_chosen && kind.is_some_and(|kind| has_option(kind, LEVEL));
         for (level, place) in (first..).zip(1..=count) {
             let (found, hand_made) = match files.get(&place) {
                 Some(file) => hand_made::open(self.kinds, kind, &self.recipe.text.folder, file),
                 None => (kind, HandMade::default()),
             };
-            let raw = Options(settings.iter().map(|(key, value)| (key.to_string(), value.at(place, count))).collect());
+            let mut raw =
+                Options(settings.iter().map(|(key, value)| (key.to_string(), value.at(place, count))).collect());
+            let is_hand_made = files.contains_key(&place);
+            // A kind with this option goes by a level's number without it, and sorting gives the level another.
+            if may_move && !is_hand_made {
+                raw.0.entry(LEVEL).or_insert(level.into());
+            }
             let options = match (found, &last) {
                 (None, _) => Packed::default(),
-                (Some(kind), Some((name, known, prepared))) if *name == kind.name() && *known == raw => {
+                (Some(kind), Some((asked, known, prepared)))
+                    if *asked == (kind.name(), is_hand_made) && *known == raw =>
+                {
                     prepared.clone()
                 }
                 (Some(kind), _) => {
-                    let prepared = self.prepare(kind, &raw, level)?;
-                    last.insert((kind.name(), raw, prepared)).2.clone()
+                    let prepared = self.prepare(kind, &raw, level, is_hand_made)?;
+                    last.insert(((kind.name(), is_hand_made), raw, prepared)).2.clone()
                 }
             };
             let file = files.get(&place).map(|file| hand_made::shown(file));
@@ -217,12 +232,21 @@ impl<'a> BlockPlanner<'a> {
         table.iter().map(entry).collect()
     }
 
-    fn prepare(&self, kind: &dyn Kind, raw: &Options, number: u32) -> Result<Packed> {
+    fn prepare(&self, kind: &dyn Kind, raw: &Options, number: u32, is_hand_made: bool) -> Result<Packed> {
         let mut options = raw.clone();
         if self.allow_near_win && has_option(kind, ALLOW_NEAR_WIN) {
             options.0.insert(ALLOW_NEAR_WIN.to_string(), true.into());
         }
-        kind.prepare(&options, &self.recipe.text.folder).map(|options| Packed::from(&options)).map_err(|error| {
+        // What the kind's generator could never meet, a hand-made level may.
+        let required = options.0.get(REQUIRE).and_then(Value::as_str).filter(|_| is_hand_made).map(String::from);
+        options.0.retain(|key, _| required.is_none() || key != REQUIRE);
+        let prepared = kind.prepare(&options, &self.recipe.text.folder).and_then(|mut options| {
+            let Some(required) = required else { return Ok(Packed::from(&options)) };
+            Requirements::parse(&required, kind.figures())?;
+            options.0.insert(REQUIRE.to_string(), required.into());
+            Ok(Packed::from(&options).reordered(&option_names(kind)))
+        });
+        prepared.map_err(|error| {
             // The kind knows no lines, so the key that its message names first takes the blame.
             let cause = plain(&error.to_string()).replace('\n', "; ");
             let mut words = cause.split(|c: char| !c.is_alphanumeric() && c != '-').map(|word| word.trim_matches('-'));

@@ -6,6 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::destination::check_same_pack;
 use super::job::Job;
 use super::manifest::{Manifest, ManifestEntry};
 use super::pool::EarlierChoices;
@@ -85,6 +86,9 @@ impl Builder {
     /// What building a plan would change, going by the folder's manifest. It builds and writes nothing.
     pub fn preview(&self, plan: &Plan) -> Result<Changes> {
         let manifest = Manifest::of_folder(&self.ship_dir)?;
+        if let Some(found) = manifest.as_ref().filter(|_| !self.overwrite) {
+            check_same_pack(&self.ship_dir, found, &plan.head)?;
+        }
         let built =
             || manifest.iter().flat_map(|old| &old.levels).filter(|entry| entry.result.status != Status::Failed);
         let is_ours = |entry: &&ManifestEntry| plan.head.shard.is_none_or(|shard| shard.holds(entry.number()));

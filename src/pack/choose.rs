@@ -61,10 +61,22 @@ pub(super) fn spread(all: &[Ranked], count: usize, is_sorted: bool) -> Vec<usize
     chosen
 }
 
-/// The level that takes the place of a chosen one at its `nth` reroll: of those left over, the nth nearest in value.
-pub(super) fn spare(all: &[Ranked], chosen: &[usize], replaced: usize, nth: u32) -> Option<usize> {
-    let mut spares: Vec<usize> = (0..all.len()).filter(|at| !chosen.contains(at)).collect();
-    let miss = |at: usize| (all[at].value - all[replaced].value).abs();
-    spares.sort_by(|&a, &b| miss(a).total_cmp(&miss(b)).then(a.abs_diff(replaced).cmp(&b.abs_diff(replaced))));
-    spares.get(nth as usize - 1).copied()
+/// The levels left over that may take the `place` of a chosen one, the nearest first. Each is spare for one place
+/// only, the nearest, so a reroll keeps the order and has no effect on any other.
+pub(super) fn spares(all: &[Ranked], chosen: &[usize], place: usize) -> Vec<usize> {
+    let distance = |a: usize, b: usize| ((all[a].value - all[b].value).abs(), a.abs_diff(b));
+    let by_distance = |a: (f64, usize), b: (f64, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+    let nearest = |at: usize| chosen.iter().min_by(|&&a, &&b| by_distance(distance(a, at), distance(b, at)));
+    let own = chosen[place];
+    let mut spares: Vec<usize> = (0..all.len()).filter(|&at| at != own && nearest(at) == Some(&own)).collect();
+    spares.sort_by(|&a, &b| by_distance(distance(a, own), distance(b, own)));
+    spares
+}
+
+/// How far a value lies outside those that are nearer to the level at this `place` than to its neighbours.
+pub(super) fn misfit(all: &[Ranked], chosen: &[usize], place: usize, value: f64) -> f64 {
+    let halfway = |other: &usize| f64::midpoint(all[chosen[place]].value, all[*other].value);
+    let below = chosen[..place].last().map_or(0.0, |before| halfway(before) - value);
+    let above = chosen.get(place + 1).map_or(0.0, |after| value - halfway(after));
+    below.max(above).max(0.0)
 }

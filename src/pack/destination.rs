@@ -71,17 +71,14 @@ impl Destination {
     }
 
     fn read_manifest(&mut self, path: &Path, head: &Manifest) -> Result<()> {
-        let conflict =
-            |cause: String| Error::new(ErrorKind::Conflict, format!("{cause}; pass --overwrite to replace it"));
         let manifest = match Manifest::read(path) {
             Ok(manifest) => manifest,
             Err(error) if error.kind() == ErrorKind::NewerFormat => return Err(error),
             Err(_) if self.overwrite => return Ok(()),
             Err(error) => return Err(conflict(error.to_string())),
         };
-        if (&manifest.name, manifest.seed) != (&head.name, head.seed) && !self.overwrite {
-            let cause = format!("this folder holds another pack, `{}` with seed {}", manifest.name, manifest.seed);
-            return Err(conflict(cause).in_file(self.path().display()));
+        if !self.overwrite {
+            check_same_pack(self.path(), &manifest, head)?;
         }
         let reusable = !self.overwrite;
         if manifest.shard == head.shard {
@@ -178,4 +175,17 @@ impl Destination {
         superseded.chain([&self.journal.name]).try_for_each(|name| self.folder.remove(name))?;
         Ok(kept)
     }
+}
+
+/// Refuses to build a pack into a folder that holds another.
+pub(super) fn check_same_pack(folder: &Path, found: &Manifest, head: &Manifest) -> Result<()> {
+    if (&found.name, found.seed) == (&head.name, head.seed) {
+        return Ok(());
+    }
+    let cause = format!("this folder holds another pack, `{}` with seed {}", found.name, found.seed);
+    Err(conflict(cause).in_file(folder.display()))
+}
+
+fn conflict(cause: String) -> Error {
+    Error::new(ErrorKind::Conflict, format!("{cause}; pass --overwrite to replace it"))
 }

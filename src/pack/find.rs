@@ -226,6 +226,9 @@ pub(crate) fn starts_in(kinds: &Kinds, folder: &Path) -> Result<(Vec<Start>, Pas
             }
             Some((Some(number), Some(Part::StartMap))) => drop(numbered.entry(number).or_insert(file)),
             Some((None, Some(Part::Start))) => others.push(file),
+            None if file.contains(char::REPLACEMENT_CHARACTER) && !folder.join(&file).exists() => {
+                passed_over.add("named in another encoding than UTF-8", Path::new(&file));
+            }
             None if is_record(&file) || is_companion(&folder.join(&file)) => {}
             None if is_saved_level && sift::is_picture(Path::new(&file)) => {
                 passed_over.add("a picture of the saved level", Path::new(&file));

@@ -26,14 +26,15 @@ pub(super) fn matching(kinds: &Kinds, folder: &Path, pattern: &str) -> Result<Ve
     let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".") && name != "." && name != "..";
     let hidden_names = |path: &Path| path.iter().filter(|name| is_hidden(name)).count();
     let paths = glob::glob_with(&full.to_string_lossy(), options).map_err(|why| format!("`{pattern}`: {}", why.msg))?;
-    let mut files = Vec::new();
+    let (mut files, mut passed_over) = (Vec::new(), PassedOver::default());
     for path in paths {
         let path = path.map_err(|cause| cause.to_string())?;
         if path.is_file() && !is_companion(&path) && hidden_names(&path) <= hidden_names(&full) {
             files.push(path);
+        } else if !path.is_file() && !path.is_dir() {
+            passed_over.add("no plain file", &path);
         }
     }
-    let mut passed_over = PassedOver::default();
     let relative = |path: &Path| {
         path.strip_prefix(&base).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
     };

@@ -188,6 +188,9 @@ impl Job {
         let ticks = self.options.unpack().0.get("solution-ticks").and_then(|ticks| ticks.as_u64()?.try_into().ok());
         let files = kind.refresh(&files, &Checks { solution_ticks: ticks, ..Checks::default() }).ok()??;
         let record = Record::of(&files).ok()??;
+        if self.options.unpack().unmet(kind, &record.figures).is_some() {
+            return None;
+        }
         Some(Level::new(files, record, String::new())).filter(|level| level.objection(kind).is_none())
     }
 }

@@ -10,7 +10,7 @@ use super::choose::{self, Ranked};
 use super::job::{Job, Made};
 use super::manifest::{Digests, ManifestEntry};
 use super::{Plan, Progress, Status, plan};
-use crate::level::Fingerprint;
+use crate::level::{Fingerprint, Kind};
 use crate::search::{Fitness, in_order};
 use crate::{Error, Kinds, Result, seed};
 
@@ -19,6 +19,9 @@ pub(super) const MOST_POOLED: u64 = 10_000;
 
 /// Further seeds for a candidate that repeats another, where the block has none to spare.
 const RETRIES: u64 = 50;
+
+/// Fresh levels that a reroll makes, where it has no spare, in search of one that keeps the block in order.
+const REROLL_TRIES: u64 = 16;
 
 #[derive(Clone, Debug)]
 pub(super) struct Pool {
@@ -29,8 +32,8 @@ pub(super) struct Pool {
     pub sort: Option<Fitness>,
     /// By place in the sorted block.
     pub rerolls: BTreeMap<u32, u32>,
-    /// Places that hold a hand-made level.
-    pub pinned: BTreeSet<u32>,
+    /// Places that hold a hand-made level, with its fingerprint.
+    pub pinned: BTreeMap<u32, Option<String>>,
 }
 
 /// A plan's pools, with all its jobs: a shard's digest is that of the whole pack.
@@ -91,7 +94,7 @@ impl Plan {
 
 impl Pool {
     fn places(&self) -> impl Iterator<Item = u32> {
-        (1..=self.count).filter(|place| !self.pinned.contains(place))
+        (1..=self.count).filter(|place| !self.pinned.contains_key(place))
     }
 
     /// All that the choice depends on. Where the block lies in the pack is no part of that.
@@ -126,27 +129,37 @@ impl Pool {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Vec<Job>> {
         let kind = kinds.named(&self.candidates[0].kind)?;
-        let (mut made, mut unfit) = self.make_all(kinds, progress)?;
+        let (made, unfit) = self.make_all(kinds, progress)?;
         self.check_measured(&made)?;
-        let ranked = |made: &Made| Ranked::new(&made.entry.result.figures, self.sort.as_ref(), kind.figures());
-        let all: Vec<Ranked> = made.iter().map(ranked).collect();
-        let mut order = choose::spread(&all, self.count as usize, self.sort.is_some());
-        for (&place, &reroll) in
-            self.rerolls.iter().filter(|&(&place, &reroll)| reroll > 0 && place as usize <= all.len())
+        let all: Vec<Ranked> = made.iter().map(|made| self.ranked(kind, made)).collect();
+        if let Some(sort) = &self.candidates[0].sort
+            && all.len() > 1
+            && all.iter().all(|level| level.value == all[0].value)
         {
-            let at = &order[place as usize - 1];
-            match choose::spare(&all, &order, *at, reroll) {
-                Some(spare) => order[place as usize - 1] = spare,
-                None => made[*at] = reseeded(&made[*at], "reroll", reroll.into()).make(kinds, 0, &mut None),
-            }
+            let (block, value) = (&self.candidates[0].block, all[0].value);
+            kinds.warn(format_args!("block `{block}` is sorted by `{sort}`, which is {value} for all of its levels"));
         }
-        order.sort_by(|&a, &b| ranked(&made[a]).value.total_cmp(&ranked(&made[b]).value));
+        let order = choose::spread(&all, self.count as usize, self.sort.is_some());
+        // A level that was adopted stays at its place, and must not come again at another.
+        let is_adopted = |at: usize| self.pinned.values().any(|pinned| *pinned == made[at].entry.fingerprint);
+        let at_place = |place: usize| {
+            let (own, reroll) = (order[place], self.rerolls.get(&(place as u32 + 1)).map_or(0, |&nth| nth as usize));
+            if self.pinned.contains_key(&(place as u32 + 1)) || (reroll == 0 && !is_adopted(own)) {
+                return made[own].clone();
+            }
+            let alternatives = std::iter::once(own).chain(choose::spares(&all, &order, place));
+            let misfit = |fresh: &Made| choose::misfit(&all, &order, place, self.ranked(kind, fresh).value);
+            match alternatives.filter(|&at| !is_adopted(at)).nth(reroll) {
+                Some(spare) => made[spare].clone(),
+                None => remade(kinds, &made[own], reroll as u64, misfit),
+            }
+        };
 
         // If too few came out, the last places go to those that did not, so that the report says why.
-        let mut made: Vec<Option<Made>> = made.into_iter().map(Some).collect();
-        let chosen = order.into_iter().filter_map(|at| made[at].take()).chain(unfit.drain(..));
+        let chosen = (0..order.len()).map(at_place).chain(unfit);
         let (digest, mut jobs) = (self.digest(), Vec::new());
-        for (place, Made { entry, files }) in (1..=self.count).zip(chosen).filter(|(at, _)| !self.pinned.contains(at)) {
+        let open = (1..=self.count).zip(chosen).filter(|(place, _)| !self.pinned.contains_key(place));
+        for (place, Made { entry, files }) in open {
             let job = self.placed(entry.job(), place, &digest);
             let renumbered = files.as_ref().and_then(|files| kind.renumber(files, job.level));
             if renumbered.is_some() || files.is_none() {
@@ -160,6 +173,10 @@ impl Pool {
             jobs.push(job);
         }
         Ok(jobs)
+    }
+
+    fn ranked(&self, kind: &dyn Kind, made: &Made) -> Ranked {
+        Ranked::new(&made.entry.result.figures, self.sort.as_ref(), kind.figures())
     }
 
     /// The distinct levels; and the candidates that failed, are near-wins or repeat another.
@@ -197,6 +214,22 @@ impl Pool {
             Err(Error::options(format!("block `{block}` is sorted by `{name}`, which none of its levels has")))
         })
     }
+}
+
+/// Another level from the same options: the first with no `misfit`, or else the one with the least.
+fn remade(kinds: &Kinds, made: &Made, reroll: u64, misfit: impl Fn(&Made) -> f64) -> Made {
+    let attempt = |number: u64| {
+        let fresh = reseeded(made, "reroll", reroll * REROLL_TRIES + number).make(kinds, 0, &mut None);
+        (if fresh.entry.result.status == Status::Passed { misfit(&fresh) } else { f64::INFINITY }, fresh)
+    };
+    let mut best = attempt(0);
+    for number in 1..REROLL_TRIES {
+        if best.0 == 0.0 {
+            break;
+        }
+        best = std::cmp::min_by(best, attempt(number), |a, b| a.0.total_cmp(&b.0));
+    }
+    best.1
 }
 
 fn reseeded(made: &Made, purpose: &str, number: u64) -> Job {

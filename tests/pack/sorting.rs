@@ -122,3 +122,64 @@ fn a_time_limit_only_withholds_a_result() {
     assert_eq!(scratch.exits(1, endless).json()["status"], "gave-up");
     assert_eq!(scratch.ok("generate dungeon --time-limit 3600").stdout, scratch.ok("generate dungeon").stdout);
 }
+
+#[test]
+fn each_reroll_in_a_sorted_block_replaces_only_the_level_named() {
+    for pool in ["", "pool = 12\n"] {
+        let (scratch, recipe) = (Scratch::new(), format!("{CAVES}count = 5\n{pool}sort = \"difficulty\"\n"));
+        build(&scratch, &recipe, "");
+        for (rerolls, named) in [("4 = 1", 4), ("4 = 1, 1 = 1", 1), ("4 = 1, 1 = 1, 3 = 5", 3), ("1 = 1, 3 = 5", 4)] {
+            let report = build(&scratch, &format!("{recipe}reroll = {{ {rerolls} }}"), "");
+            assert_eq!(report["changes"], json!({ "added": [], "replaced": [named], "moved": [], "removed": [] }));
+        }
+    }
+}
+
+#[test]
+fn an_adopted_level_does_not_come_again_from_its_pool() {
+    let scratch = Scratch::new();
+    build(&scratch, &format!("{CAVES}count = 3\npool = 7\nsort = \"difficulty\"\n"), "");
+    scratch.ok("pack recipe.toml --ship-dir out --adopt 3");
+    let recipe = std::fs::read_to_string(scratch.path("recipe.toml")).unwrap();
+    for count in 4..=7 {
+        build(&scratch, &recipe.replace("count = 3", &format!("count = {count}")), "");
+    }
+}
+
+#[test]
+fn a_level_whose_size_comes_from_its_number_is_the_same_wherever_it_is_sorted_to() {
+    let scratch = Scratch::new();
+    build(&scratch, "[[levels]]\nkind = \"cellular\"\ncount = 3\nsort = \"-difficulty\"\n", "");
+    scratch.ok("verify out --regenerate");
+}
+
+#[test]
+fn a_sort_that_orders_nothing_says_so() {
+    let recipe = "[[levels]]\nkind = \"ice\"\ncount = 2\npushes = 4\npieces = \"stop\"\nsort = \"break_blocks\"\n";
+    Scratch::new()
+        .write("recipe.toml", recipe)
+        .ok("pack recipe.toml --ship-dir out")
+        .says("is 0 for all of its levels");
+}
+
+#[test]
+fn a_hand_made_level_is_held_to_its_requirements_and_not_to_the_generators_options() {
+    let scratch = Scratch::new();
+    scratch.ok("generate ice --pushes 4 --width 7 --height 7 --from-level 1 --to-level 1 --ship-dir mine");
+    let recipe =
+        |require: &str| format!("[[levels]]\nkind = \"ice\"\nfile = \"mine/level-001.json\"\nrequire = \"{require}\"");
+    build(&scratch, &recipe("pushes <= 10"), "");
+    scratch.ok("verify out --regenerate");
+    scratch
+        .write("recipe.toml", recipe("pushes >= 20"))
+        .exits(1, "pack recipe.toml --ship-dir other")
+        .says("pushes >= 20");
+}
+
+#[test]
+fn a_dry_run_refuses_another_pack_as_the_build_does() {
+    let scratch = Scratch::new();
+    build(&scratch, CAVES, "");
+    scratch.write("recipe.toml", format!("seed = 2\n{CAVES}"));
+    scratch.exits(2, "pack recipe.toml --ship-dir out --dry-run").says("holds another pack");
+}

@@ -115,7 +115,7 @@ fn write(kept: &Kept<Examined>, plan: &Plan, request: &Request, tally: &Tally) -
         start_source: None,
         layout: &candidate.solution,
         ticks: plan.ticks,
-        title: plan.title(candidate.start.rocks.len()),
+        title: plan.title(request.title, candidate.start.rocks.len()),
         figures,
         near_win: exam.flaw.map(|_| exam.closeness),
     };

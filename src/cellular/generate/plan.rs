@@ -160,12 +160,13 @@ impl Plan {
         }
     }
 
-    /// The level in a line, such as `Level 7: 10 producers, 2 mycos, 4 rocks`.
-    pub fn title(&self, rocks: usize) -> String {
+    /// The level in a line, such as `Level 7: 10 producers, 2 mycos, 4 rocks`. A block's title takes the place of the
+    /// number, which sorting may change.
+    pub fn title(&self, block: Option<&str>, rocks: usize) -> String {
         let counts = [(self.contents.producers, "producer"), (self.contents.mycos(), "myco"), (rocks, "rock")];
         let parts = counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun));
         let parts: Vec<String> = parts.chain(self.difficulty.map(|band| band.to_string())).collect();
-        format!("Level {}: {}", self.level, parts.join(", "))
+        format!("{}: {}", block.map_or_else(|| format!("Level {}", self.level), String::from), parts.join(", "))
     }
 }
 
