@@ -230,9 +230,12 @@ impl Comments {
 fn ends_in_message(code: &str, section: Section) -> bool {
     match section {
         Section::Levels => is_message(code),
-        Section::Rules => code
-            .split(|c: char| c.is_whitespace() || "[]|>".contains(c))
-            .any(|word| word.eq_ignore_ascii_case("message")),
+        // In a pattern that was closed, the word is an object's name.
+        Section::Rules => {
+            let is_command = |word: &str| word.eq_ignore_ascii_case("message");
+            let parts = code.split('[').map(|part| part.split_once(']').map_or(part, |(_, after)| after));
+            parts.flat_map(|part| part.split(|c: char| c.is_whitespace() || "]|>".contains(c))).any(is_command)
+        }
         _ => false,
     }
 }

@@ -73,7 +73,7 @@ pub enum Statement<'l> {
 }
 
 pub fn read<'l>(line: &'l CodeLine, names: &Names, objects: &[Object]) -> Checked<Statement<'l>> {
-    let words = words(line.before_comment());
+    let words = words(line.before_comment(), names);
     match words.as_slice() {
         [word] if word.eq_ignore_ascii_case("startloop") => return Ok(Statement::StartLoop),
         [word] if word.eq_ignore_ascii_case("endloop") => return Ok(Statement::EndLoop),
@@ -106,8 +106,8 @@ pub fn read<'l>(line: &'l CodeLine, names: &Names, objects: &[Object]) -> Checke
     parser.finish(objects)
 }
 
-/// Brackets, bars and arrows need no spaces round them. `message` is the last word.
-fn words(code: &str) -> Vec<&str> {
+/// Brackets, bars and arrows need no spaces round them. `message` is the last word, unless an object has that name.
+fn words<'l>(code: &'l str, names: &Names) -> Vec<&'l str> {
     let (mut words, mut rest) = (Vec::new(), code);
     let sign = |text: &str| if text.starts_with("->") { 2 } else { usize::from(text.starts_with(['[', ']', '|'])) };
     while !rest.is_empty() && words.len() <= RULE_WORDS {
@@ -118,7 +118,7 @@ fn words(code: &str) -> Vec<&str> {
             length => length,
         };
         words.push(&rest[..length]);
-        if rest[..length].eq_ignore_ascii_case("message") {
+        if rest[..length].eq_ignore_ascii_case("message") && names.number("message").is_none() {
             break;
         }
         rest = rest[length..].trim_start();

@@ -222,3 +222,10 @@ fn no_mutation_of_a_game_panics_in_compiling_or_playing() {
     }
     assert!(compiled > 100, "only {compiled} mutants reached the engine");
 }
+
+#[test]
+fn an_object_may_be_named_message() {
+    let plain = text("", "[ Player no Target ] -> [ Player Target ] (a trail)", "", "P.");
+    let (plain, renamed) = (compile(&plain).unwrap(), compile(&plain.replace("Target", "Message")).unwrap());
+    assert_eq!(format!("{:?}", renamed.rules), format!("{:?}", plain.rules));
+}
