@@ -1,7 +1,8 @@
 //! Authors puzzle levels and proves them before they ship.
 //!
-//! There are four kinds of level: [`cellular`], [`ice`], [`dungeon`] and [`puzzlescript`]. Each is a [`level::Kind`], which makes a
-//! level's files from options and a seed, and verifies them. The same options and seed give the same bytes.
+//! There are four kinds of level: [`cellular`], [`ice`], [`dungeon`] and [`puzzlescript`]. Each is a [`level::Kind`],
+//! which makes a level's files from options and a seed, and verifies them. The same options and seed give the same
+//! bytes.
 //!
 //! ```
 //! use levelsmith::cellular::{Cellular, generate};
@@ -20,8 +21,8 @@
 //! [`pack`] builds and guards whole folders of any mix of [`Kinds`], yours included, and [`review`] shows them in a
 //! browser. A new kind can use the same [`search`] driver, [`seed`]ed streams and lenient [`text`] and [`json`] readers.
 //!
-//! [`cli::main`] is the whole program, for any kinds. Nothing else prints, exits or reads the clock. Bad input is an [`Error`] that names the file, the place and the
-//! cause; a level that cannot be won is a verdict.
+//! [`cli::main`] is the whole program, for any kinds. Nothing else prints, exits or reads the clock. Bad input is an
+//! [`Error`] that names the file, the place and the cause; a level that cannot be won is a verdict.
 
 pub mod cellular;
 pub mod cli;

@@ -21,7 +21,8 @@ fn the_commands_do_what_the_pages_say() {
     for page in pages() {
         let (name, text) = (page.file_stem().unwrap().to_str().unwrap(), std::fs::read_to_string(&page).unwrap());
         if text.contains("```console") {
-            for (from, to) in [("levels", "levels"), ("sim-fixtures", "sim-fixtures"), ("docs/samples", "samples")] {
+            let samples = if name == "README" { "docs/samples" } else { "samples" };
+            for (from, to) in [("levels", "levels"), ("sim-fixtures", "sim-fixtures"), ("docs/samples", samples)] {
                 scratch.copy(from, &format!("{name}.in/{to}"));
             }
             cases.case(scratch.write(&format!("{name}.md"), text).path(&format!("{name}.md")));
