@@ -8,19 +8,19 @@ use std::hint::black_box;
 use std::path::Path;
 
 use levelsmith::cellular::Fixture;
-use levelsmith::cellular::sim::{Sim, Trace};
+use levelsmith::cellular::sim::{Ranking, Sim, Trace};
 use levelsmith::text::Source;
 use serde_json::{Value, json};
 use support::{chosen, fastest};
 
 fn main() {
     if chosen("classic") {
-        beside_baseline(&support::repository("benches/samples/classic-20.json"), 5);
+        beside_baseline(&support::repository("benches/samples/classic-20.json"), [12, 6]);
     }
     if chosen("myco")
         && let Some(path) = support::shared("cellular/game-pack/level-030-solution.json")
     {
-        beside_baseline(&path, 12);
+        beside_baseline(&path, [25, 15]);
     }
     if chosen("growth") {
         growth();
@@ -37,22 +37,39 @@ fn run(fixture: &Fixture, ticks: u32) -> Sim {
     sim
 }
 
-/// Both sides are timed from a parsed level, setup included.
-fn beside_baseline(path: &Path, target: u32) {
+/// Both sides are timed from a parsed level, setup included. The targets are for 20,000 ticks, with AVX2 and without.
+fn beside_baseline(path: &Path, targets: [u32; 2]) {
     let json: Value = serde_json::from_str(Source::read(path).expect("a level").text()).expect("plain JSON");
     let (fixture, level) = (fixture(&json), reference::Level::from_json(&json));
-    println!("{} (target: {target} times the baseline at 200 and 20000 ticks)", path.file_name().unwrap().display());
-    for ticks in [20, 200, 20_000] {
-        let row = Trace::new(&fixture, Sim::new(&fixture)).nth(ticks as usize + 1);
-        assert_eq!(row, Some(reference::Sim::run(&level, ticks.into()).csv_row()), "both do the same work");
-        // A shared machine changes pace for seconds at a time, so the two take turns.
-        let (mut plain, mut ours) = (f64::MAX, f64::MAX);
-        for _ in 0..4 {
-            plain = plain.min(fastest(|| reference::Sim::run(black_box(&level), ticks.into())));
-            ours = ours.min(fastest(|| run(&fixture, ticks)));
+    println!("{}, in times as fast as the baseline", path.file_name().unwrap().display());
+    for (ranking, target) in [Ranking::Avx2, Ranking::Lanes].into_iter().zip(targets) {
+        let start = || Sim::new(black_box(&fixture)).ranked_by(ranking);
+        if start().is_none() {
+            println!("  skipped: this processor has no {ranking:?}");
+            continue;
         }
-        let (plain_ms, ours_ms) = (plain * 1e3, ours * 1e3);
-        println!("  {ticks:>5} ticks: baseline {plain_ms:9.3} ms, engine {ours_ms:8.3} ms, {:.1} times", plain / ours);
+        println!("  by {ranking:?} (target: {target} at 20000 ticks)");
+        for ticks in [200, 20_000] {
+            let run = || start().map(|mut sim| (sim.run_to(ticks), sim).1);
+            // A run that repeats itself is leapt over, so the cost of taking every tick is given too.
+            let step = || start().map(|mut sim| ((0..ticks).for_each(|_| sim.tick()), sim).1);
+            let plain_run = || reference::Sim::run(black_box(&level), ticks.into());
+            let verdict = |row: &str| row.splitn(4, ',').last().map(str::to_string);
+            let row = Trace::new(&fixture, run().unwrap()).nth(1).unwrap();
+            assert_eq!(verdict(&row), verdict(&plain_run().csv_row()), "both end in the same state");
+            // A shared machine changes pace for seconds at a time, so they take turns.
+            let mut times = [f64::MAX; 3];
+            for _ in 0..2 {
+                let turn = [fastest(plain_run), fastest(run), fastest(step)];
+                times = [0, 1, 2].map(|at| times[at].min(1e3 * turn[at]));
+            }
+            let [plain, ours, stepped] = times;
+            println!(
+                "    {ticks:>5} ticks: baseline {plain:8.2} ms, engine {ours:6.2} ms, {:.1} times; tick by tick {:.1}",
+                plain / ours,
+                plain / stepped
+            );
+        }
     }
 }
 

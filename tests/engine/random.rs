@@ -1,6 +1,6 @@
 //! The engine against the plain reference, on random fixtures.
 
-use levelsmith::cellular::sim::{Runtime, Sim, Trace};
+use levelsmith::cellular::sim::{Ranking, Runtime, Sim, Trace};
 use levelsmith::cellular::{Drag, Fixture};
 use levelsmith::text::Source;
 use proptest::prelude::*;
@@ -15,10 +15,11 @@ const MOST: i32 = i32::MAX;
 #[derive(Clone, Debug)]
 pub struct Case {
     pub json: Value,
+    flavour: Flavour,
     drags: Vec<(usize, i32, i32)>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flavour {
     /// Producers and mycos under settings near the game's.
     Puzzle,
@@ -118,7 +119,7 @@ impl Dice {
             }
             drags.push((cell, tiles[cell].0, tiles[cell].1));
         }
-        Case { json, drags }
+        Case { json, flavour: self.1, drags }
     }
 }
 
@@ -149,12 +150,32 @@ impl Case {
         (fixture, sim, reference::Sim::new(&level))
     }
 
+    /// Every way of ranking offers is tried, so a processor with AVX2 also runs what the others do.
     fn check(&self, runtime: Runtime, ticks: usize) {
         let (fixture, sim, mut plain) = self.runs(runtime);
-        for row in Trace::new(&fixture, sim).skip(1).take(ticks) {
-            assert_eq!(row, plain.csv_row(), "{} after {:?} on {runtime}", self.json, self.drags);
-            plain.tick();
+        let rows: Vec<String> = (0..ticks).map(|_| (plain.csv_row(), plain.tick()).0).collect();
+        assert!(self.flavour == Flavour::Huge || sim.clone().ranked_by(Ranking::Lanes).is_some());
+        for ranking in Ranking::ALL {
+            let Some(sim) = sim.clone().ranked_by(ranking) else { continue };
+            for (row, expected) in Trace::new(&fixture, sim).skip(1).zip(&rows) {
+                assert_eq!(&row, expected, "{} after {:?} on {runtime} by {ranking:?}", self.json, self.drags);
+            }
         }
+    }
+
+    /// A long run, which leaps once it repeats itself, must end as one that takes every tick, and go on alike.
+    fn check_leap(&self, runtime: Runtime, ticks: u32) {
+        let (fixture, mut leaping, _) = self.runs(runtime);
+        let (mut stepping, mut winning) = (leaping.clone(), leaping.clone());
+        leaping.run_to(ticks);
+        (0..ticks).for_each(|_| stepping.tick());
+        let outcome = |sim: Sim| {
+            let traded: Vec<_> = (0..20).map(|resource| sim.last_traded(resource)).collect();
+            let state = (sim.totals(), sim.won_at(), sim.alive_streak(), traded, Vec::from_iter(sim.edges()));
+            (state, Vec::from_iter(sim.swaps()), Vec::from_iter(Trace::new(&fixture, sim).take(12)))
+        };
+        assert_eq!(winning.run_until_won(ticks), stepping.won_at(), "{}", self.json);
+        assert_eq!(outcome(leaping), outcome(stepping), "{} after {:?} on {runtime}", self.json, self.drags);
     }
 }
 
@@ -175,6 +196,15 @@ proptest! {
     #[test]
     fn odd_fixtures_run_as_in_the_reference(case in cases(Flavour::Odd)) {
         case.check(Runtime::Csharp, 60);
+    }
+
+    #[test]
+    fn long_runs_end_as_if_every_tick_were_taken(
+        case in prop_oneof![cases(Flavour::Puzzle), cases(Flavour::Odd), cases(Flavour::Huge)],
+        runtime in prop_oneof![Just(Runtime::Csharp), Just(Runtime::Web)],
+        ticks in 256..1500_u32,
+    ) {
+        case.check_leap(runtime, ticks);
     }
 
     #[test]

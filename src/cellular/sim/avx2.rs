@@ -1,22 +1,14 @@
-//! [`TradeLink::best`] for small quantities, on processors with AVX2: all 24 offers of an edge without a branch.
+//! [`lanes::best`](super::lanes::best) by hand for processors with AVX2, whose one shuffle brings a cell's slots into
+//! the order of the lanes. That module draws the lanes and the bits of a key.
 //!
-//! A vector has a lane for each shared resource of the first cell, then for each of the second. Its keys are those
-//! of [`offer`](super::offer) in 32 bits, with no edge, and with all ones for no offer.
+//! A lane has 32 bits here, so it holds a whole key, and all ones mean no offer. A size is kept inverted and in its
+//! place in the key, so that the smaller of two sizes is the greater number, and an `or` joins it to the ranks.
 
 use std::arch::x86_64::*;
 
-use super::offer::{EDGE_SHIFT, PAID_SHIFT, SIDE_SHIFT, SIZE_SHIFT, TradeLink};
+use super::lanes::{BUYER_HOLDS, LARGEST_SWAP, NOT_PRODUCT, ROLE, SELLER_HOLDS, SIZE, widened};
+use super::offer::{PAID_SHIFT, SIDE_SHIFT, TradeLink};
 use super::stock::Stock;
-
-/// The largest swap and the largest capacity that the keys have room for. The game's are 8 and 500.
-pub(super) const LARGEST_SWAP: i32 = 63;
-pub(super) const LARGEST_CAPACITY: i32 = 510;
-
-const SIZE: i32 = EDGE_SHIFT as i32;
-const ROLE: i32 = SIZE + 6;
-const TAKER_HOLDS: i32 = ROLE + 2;
-const NOT_PRODUCT: i32 = TAKER_HOLDS + 9;
-const HELD: i32 = NOT_PRODUCT + 1;
 
 /// The best offer as a 64-bit key, with the top bit set if there is none.
 #[inline]
@@ -56,15 +48,14 @@ pub(super) fn best<const FITS: bool>(link: &TradeLink, stocks: &[Stock], max_swa
 
     let role = gather(&first.role, &second.role);
     let behind_empty_needs = _mm256_min_epi32(_mm256_or_si256(quantity, _mm256_srli_epi32::<1>(role)), all(1));
-    let taker_slot = _mm256_or_si256(
+    let as_seller = _mm256_or_si256(
         _mm256_slli_epi32::<NOT_PRODUCT>(_mm256_min_epi32(role, all(1))),
-        _mm256_slli_epi32::<TAKER_HOLDS>(_mm256_add_epi32(quantity, behind_empty_needs)),
+        _mm256_slli_epi32::<SELLER_HOLDS>(_mm256_add_epi32(quantity, behind_empty_needs)),
     );
-    let payer_slot =
-        _mm256_or_si256(_mm256_slli_epi32::<ROLE>(role), _mm256_slli_epi32::<{ PAID_SHIFT as i32 }>(places));
-    let pay_rank = _mm256_or_si256(across(taker_slot), payer_slot);
+    let as_buyer = _mm256_or_si256(_mm256_slli_epi32::<ROLE>(role), _mm256_slli_epi32::<{ PAID_SHIFT as i32 }>(places));
+    let pay_rank = _mm256_or_si256(across(as_seller), as_buyer);
     let sides = _mm256_or_si256(halves([0; 4], [1 << SIDE_SHIFT; 4]), places);
-    let buy_rank = _mm256_or_si256(_mm256_slli_epi32::<HELD>(quantity), sides);
+    let buy_rank = _mm256_or_si256(_mm256_slli_epi32::<BUYER_HOLDS>(quantity), sides);
 
     // Turning the payments by one, two and three lanes pairs each purchase with every other resource.
     let pair = |[rank, size, fit]: [__m256i; 3]| {
@@ -75,9 +66,7 @@ pub(super) fn best<const FITS: bool>(link: &TradeLink, stocks: &[Stock], max_swa
     let payments = [pay_rank, pay_size, pay_fit];
     let best = _mm256_min_epu32(pair(turned::<0b00_11_10_01>(payments)), pair(turned::<0b01_00_11_10>(payments)));
     let best = _mm256_min_epu32(best, pair(turned::<0b10_01_00_11>(payments)));
-    let best = least_lane(_mm256_or_si256(best, buy_rank));
-    let none = u64::from(best == u32::MAX) << 63;
-    none | u64::from(best >> SIZE) << SIZE_SHIFT | u64::from(best % (1 << SIZE))
+    widened(least_lane(_mm256_or_si256(best, buy_rank)))
 }
 
 #[inline]

@@ -149,7 +149,7 @@ impl RunState {
     }
 
     /// Goes back to tick 0, with every myco bare.
-    pub fn start(&mut self, layout: &[Tile], entry: Entry) {
+    pub fn start(&mut self, entry: Entry) {
         (self.clock, self.swaps, self.reactions) = (0, 0, 0);
         self.traded_at.fill(NEVER);
         for ((body, stock), &loaded) in self.bodies.iter_mut().zip(&mut self.stocks).zip(&self.loaded) {
@@ -160,11 +160,11 @@ impl RunState {
             let held = stock.held();
             *body = CellState { empty: body.needs & !held, fed: held, lit_at: NEVER, strain: 0, ..*body };
         }
-        self.connect(layout);
+        self.edges.iter_mut().for_each(|edge| edge.last_swap = NEVER);
     }
 
     /// Finds the edges by sorting the cells, so that the board's area costs nothing. Each is packed below its tile.
-    fn connect(&mut self, layout: &[Tile]) {
+    pub fn connect(&mut self, layout: &[Tile]) {
         const COLUMN: u64 = 1 << 24;
         const ROW: u64 = 1 << 44;
         let RunState { order, neighbours, edges_of, edges, .. } = self;
@@ -218,6 +218,10 @@ impl RunState {
         let body = &mut self.bodies[cell];
         (body.slots, body.needs, body.empty) = (pick.len() as u8, (1 << pick.len()) - 1, 0);
         std::mem::replace(&mut self.stocks[cell], stock) != stock
+    }
+
+    pub fn sources_repeat_after(&self, ticks: u32) -> bool {
+        self.sources.iter().all(|source| ticks.is_multiple_of(source.interval))
     }
 
     pub fn produce(&mut self) {

@@ -10,26 +10,52 @@ use std::collections::BinaryHeap;
 #[cfg(target_arch = "x86_64")]
 use super::avx2;
 use super::board::{NONE, RunState};
+use super::lanes::{self, LaneBounds};
 use super::offer::{Deal, EDGE_SHIFT, Key, TradeLink};
 use super::stock::{RELAY_CAPACITY, Stock};
-use crate::cellular::Fixture;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Market {
     pub floor: TradeEdges,
     method: Ranking,
+    /// For each edge, if the ranking is by lanes.
+    bounds: Vec<LaneBounds>,
     narrow: OfferQueue<u64>,
     wide: OfferQueue<u128>,
 }
 
-/// The fastest way to rank offers that has room for a fixture's numbers. All three give the same order.
-#[derive(Clone, Copy, Debug, Default)]
-enum Ranking {
-    #[cfg(target_arch = "x86_64")]
+/// The ways to rank offers, which all give the same order. The first that a fixture and the processor allow is used.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ranking {
+    /// Vector code written by hand for x86-64 processors that have AVX2.
     Avx2,
+    /// Vector code for any processor. Like the first, it has room for the game's numbers and little more.
+    Lanes,
+    /// One offer at a time, for capacities up to 2,047.
     Narrow,
+    /// The same for any numbers.
     #[default]
     Wide,
+}
+
+impl Ranking {
+    /// The fastest first.
+    pub const ALL: [Ranking; 4] = [Ranking::Avx2, Ranking::Lanes, Ranking::Narrow, Ranking::Wide];
+
+    fn suits(self, board: &RunState) -> bool {
+        let capacity = board.stocks.iter().flat_map(|stock| stock.capacity).fold(RELAY_CAPACITY, i32::max);
+        let fits_lanes = capacity <= lanes::LARGEST_CAPACITY && board.engine.max_swap <= lanes::LARGEST_SWAP;
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Ranking::Avx2 => fits_lanes && is_x86_feature_detected!("avx2"),
+            #[cfg(not(target_arch = "x86_64"))]
+            Ranking::Avx2 => false,
+            Ranking::Lanes => fits_lanes,
+            Ranking::Narrow => capacity as u32 <= u64::LARGEST,
+            Ranking::Wide => true,
+        }
+    }
 }
 
 /// Where trade can happen, and what has.
@@ -53,17 +79,38 @@ struct OfferQueue<K: Ord> {
 }
 
 impl Market {
-    pub fn bind(&mut self, fixture: &Fixture) {
-        let slots = fixture.cells.iter().filter(|cell| !cell.is_myco()).flat_map(|cell| &cell.slots);
-        let capacity = slots.map(|slot| slot.capacity).fold(RELAY_CAPACITY, i32::max);
-        self.method = if capacity as u32 <= u64::LARGEST { Ranking::Narrow } else { Ranking::Wide };
-        #[cfg(target_arch = "x86_64")]
-        if capacity <= avx2::LARGEST_CAPACITY
-            && fixture.engine.max_swap <= avx2::LARGEST_SWAP
-            && is_x86_feature_detected!("avx2")
-        {
-            self.method = Ranking::Avx2;
+    /// Takes the first of these rankings that suits the board, and says whether one did. [`Market::link`] must come next.
+    pub fn choose(&mut self, rankings: &[Ranking], board: &RunState) -> bool {
+        let suitable = rankings.iter().copied().find(|ranking| ranking.suits(board));
+        self.method = suitable.unwrap_or_default();
+        suitable.is_some()
+    }
+
+    /// Finds what each edge of a new layout could trade.
+    pub fn link(&mut self, board: &RunState) {
+        let links = &mut self.floor.links;
+        links.clear();
+        links.extend(board.edges.iter().map(|edge| TradeLink::new(board, edge.cells)));
+        self.bounds.clear();
+        if matches!(self.method, Ranking::Lanes) {
+            self.bounds.extend(links.iter().map(|link| LaneBounds::new(link, &board.stocks)));
         }
+        self.floor.list_tradable();
+    }
+
+    /// Follows a change in these cells' slots.
+    pub fn relink(&mut self, board: &RunState, cells: &[usize]) {
+        if cells.is_empty() {
+            return;
+        }
+        for edge in cells.iter().flat_map(|&cell| board.edges_of[cell]).filter(|&edge| edge != NONE) {
+            let link = TradeLink::new(board, board.edges[edge as usize].cells);
+            self.floor.links[edge as usize] = link;
+            if let Some(bounds) = self.bounds.get_mut(edge as usize) {
+                *bounds = LaneBounds::new(&link, &board.stocks);
+            }
+        }
+        self.floor.list_tradable();
     }
 
     /// Begins a tick, with every edge unused.
@@ -77,35 +124,20 @@ impl Market {
         let (floor, settled) = (&mut self.floor, board.swaps);
         match self.method {
             #[cfg(target_arch = "x86_64")]
-            #[expect(unsafe_code, reason = "the vector code halves the time of a tick")]
-            // SAFETY: `bind` chooses this method only on a processor that has AVX2.
+            #[expect(unsafe_code, reason = "a tick takes an eighth less time than by the portable lanes")]
+            // SAFETY: `choose` takes this method only on a processor that has AVX2.
             Ranking::Avx2 => unsafe { self.narrow.round_avx2(floor, board) },
-            Ranking::Narrow => self.narrow.round_portable(floor, board),
-            Ranking::Wide => self.wide.round_portable(floor, board),
+            #[cfg(not(target_arch = "x86_64"))]
+            Ranking::Avx2 => self.narrow.round_one_by_one(floor, board),
+            Ranking::Lanes => self.narrow.round_in_lanes(floor, &self.bounds, board),
+            Ranking::Narrow => self.narrow.round_one_by_one(floor, board),
+            Ranking::Wide => self.wide.round_one_by_one(floor, board),
         }
         board.swaps > settled
     }
 }
 
 impl TradeEdges {
-    pub fn start(&mut self, board: &RunState) {
-        self.deals.clear();
-        self.links.clear();
-        self.links.extend(board.edges.iter().map(|edge| TradeLink::new(board, edge.cells)));
-        self.list_tradable();
-    }
-
-    /// Follows a change in these cells' slots.
-    pub fn relink(&mut self, board: &RunState, cells: &[usize]) {
-        if cells.is_empty() {
-            return;
-        }
-        for edge in cells.iter().flat_map(|&cell| board.edges_of[cell]).filter(|&edge| edge != NONE) {
-            self.links[edge as usize] = TradeLink::new(board, board.edges[edge as usize].cells);
-        }
-        self.list_tradable();
-    }
-
     fn list_tradable(&mut self) {
         self.tradable.clear();
         self.tradable.extend(0..self.links.len() as u32);
@@ -144,22 +176,31 @@ fn retain<T: Copy>(items: &mut Vec<T>, keep: impl Fn(T) -> bool) {
     items.truncate(kept);
 }
 
-#[cfg(target_arch = "x86_64")]
 impl OfferQueue<u64> {
+    fn round_in_lanes(&mut self, floor: &mut TradeEdges, bounds: &[LaneBounds], board: &mut RunState) {
+        let max_swap = board.engine.max_swap;
+        let best =
+            |edge, link: &TradeLink, stocks: &[Stock]| lanes::best::<false>(link, &bounds[edge], stocks, max_swap);
+        let best_left =
+            |edge, link: &TradeLink, stocks: &[Stock]| lanes::best::<true>(link, &bounds[edge], stocks, max_swap);
+        self.round(floor, board, lanes::LARGEST_SWAP as u32, best, best_left);
+    }
+
+    #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
     fn round_avx2(&mut self, floor: &mut TradeEdges, board: &mut RunState) {
         let max_swap = board.engine.max_swap;
-        let best = |link: &TradeLink, stocks: &[Stock]| avx2::best::<false>(link, stocks, max_swap);
-        let best_left = |link: &TradeLink, stocks: &[Stock]| avx2::best::<true>(link, stocks, max_swap);
-        self.round(floor, board, avx2::LARGEST_SWAP as u32, best, best_left);
+        let best = |_, link: &TradeLink, stocks: &[Stock]| avx2::best::<false>(link, stocks, max_swap);
+        let best_left = |_, link: &TradeLink, stocks: &[Stock]| avx2::best::<true>(link, stocks, max_swap);
+        self.round(floor, board, lanes::LARGEST_SWAP as u32, best, best_left);
     }
 }
 
 impl<K: Key> OfferQueue<K> {
-    fn round_portable(&mut self, floor: &mut TradeEdges, board: &mut RunState) {
+    fn round_one_by_one(&mut self, floor: &mut TradeEdges, board: &mut RunState) {
         let max_swap = board.engine.max_swap;
-        let best = |link: &TradeLink, stocks: &[Stock]| link.best::<K, false>(stocks, max_swap);
-        let best_left = |link: &TradeLink, stocks: &[Stock]| link.best::<K, true>(stocks, max_swap);
+        let best = |_, link: &TradeLink, stocks: &[Stock]| link.best::<K, false>(stocks, max_swap);
+        let best_left = |_, link: &TradeLink, stocks: &[Stock]| link.best::<K, true>(stocks, max_swap);
         self.round(floor, board, K::LARGEST, best, best_left);
     }
 
@@ -170,14 +211,14 @@ impl<K: Key> OfferQueue<K> {
         floor: &mut TradeEdges,
         board: &mut RunState,
         largest: u32,
-        best: impl Fn(&TradeLink, &[Stock]) -> K,
-        best_left: impl Fn(&TradeLink, &[Stock]) -> K,
+        best: impl Fn(usize, &TradeLink, &[Stock]) -> K,
+        best_left: impl Fn(usize, &TradeLink, &[Stock]) -> K,
     ) {
         let (links, stocks, settled) = (&floor.links[..], &mut board.stocks[..], floor.deals.len());
         self.first.resize(floor.open.len() + 1, K::NONE);
         let (first, mut offers) = (&mut self.first[..], 0);
         for &edge in &floor.open {
-            let key = best(&links[edge as usize], stocks) | K::from(edge << EDGE_SHIFT);
+            let key = best(edge as usize, &links[edge as usize], stocks) | K::from(edge << EDGE_SHIFT);
             first[offers] = key;
             offers += usize::from(key < K::NONE);
         }
@@ -206,7 +247,7 @@ impl<K: Key> OfferQueue<K> {
                 }
                 floor.deals.push(deal);
             } else {
-                let key = best_left(&links[deal.edge as usize], stocks);
+                let key = best_left(deal.edge as usize, &links[deal.edge as usize], stocks);
                 if key < K::NONE {
                     self.later.push(Reverse(key | K::from(deal.edge << EDGE_SHIFT)));
                 }

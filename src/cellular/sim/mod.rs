@@ -8,15 +8,19 @@ mod avx2;
 mod board;
 mod circuit;
 mod inspect;
+mod lanes;
 mod market;
 mod myco;
 mod offer;
+mod repeat;
 mod runtime;
 mod stock;
 mod trace;
 mod watch;
 
 pub use inspect::{Edge, Swap, Totals};
+#[doc(hidden)]
+pub use market::Ranking;
 pub use runtime::{Engines, Runtime};
 pub use trace::Trace;
 pub(crate) use watch::{Hop, HopStanding};
@@ -54,6 +58,8 @@ pub struct Sim {
     mycos: Mycos,
     circuit: Circuit,
     rocks: u32,
+    /// The layout of the last start. Proving one takes many runs, which share all that depends on it alone.
+    layout: Vec<Tile>,
 }
 
 impl Sim {
@@ -71,6 +77,15 @@ impl Sim {
     pub fn played_on(runtime: Runtime, fixture: &Fixture, drags: &[Drag]) -> Result<Sim> {
         let (layout, entry) = Entry::after(fixture, drags)?;
         Ok(Sim::entered_on(runtime, fixture, &layout, entry))
+    }
+
+    /// The same run with its offers ranked this way, if the fixture and the processor allow: for tests and benchmarks.
+    #[doc(hidden)]
+    pub fn ranked_by(mut self, ranking: Ranking) -> Option<Sim> {
+        self.market.choose(&[ranking], &self.board).then(|| {
+            self.market.link(&self.board);
+            self
+        })
     }
 
     /// The level at tick 0 with its cells on `layout`, which is trusted to be legal.
@@ -92,6 +107,7 @@ impl Sim {
             mycos: Mycos::default(),
             circuit: Circuit::default(),
             rocks: 0,
+            layout: Vec::new(),
         };
         sim.rebind(fixture);
         sim
@@ -100,8 +116,9 @@ impl Sim {
     /// Takes another fixture, keeping the buffers. [`Sim::start`] must come next.
     pub(crate) fn rebind(&mut self, fixture: &Fixture) {
         self.rocks = fixture.rocks.len() as u32;
+        self.layout.clear();
         self.board.bind(fixture);
-        self.market.bind(fixture);
+        self.market.choose(&Ranking::ALL, &self.board);
         self.mycos.bind(fixture);
         self.circuit.bind(fixture);
     }
@@ -117,9 +134,20 @@ impl Sim {
             Entry::Dragged(drags) => drags,
         };
         let version = (self.rocks + layout.len() as u32).wrapping_add(drags);
-        self.board.start(layout, entry);
+        let is_new = self.layout != layout || layout.is_empty();
+        self.board.start(entry);
+        if is_new {
+            layout.clone_into(&mut self.layout);
+            self.board.connect(layout);
+            self.mycos.survey(&self.board);
+        }
         self.mycos.tune(&mut self.board, entry, Picking { runtime, version });
-        self.market.floor.start(&self.board);
+        self.market.floor.deals.clear();
+        if is_new {
+            self.market.link(&self.board);
+        } else {
+            self.market.relink(&self.board, self.mycos.changed());
+        }
         self.circuit.start();
     }
 
@@ -177,7 +205,7 @@ impl Sim {
             return;
         }
         self.mycos.retune(&mut self.board);
-        self.market.floor.relink(&self.board, self.mycos.changed());
+        self.market.relink(&self.board, self.mycos.changed());
         self.board.clock += 1;
         self.board.produce();
         self.market.open();
@@ -191,18 +219,14 @@ impl Sim {
         self.circuit.judge(&self.board);
     }
 
-    /// Runs until the clock reads `clock`.
+    /// Runs until the clock reads `clock`. A run that has begun to repeat itself costs no more, however long.
     pub fn run_to(&mut self, clock: u32) {
-        while self.board.clock < clock {
-            self.tick();
-        }
+        self.run_while(clock, |_| false);
     }
 
     /// Runs until the level is won or the clock reads `clock`, and gives the tick of the win.
     pub fn run_until_won(&mut self, clock: u32) -> Option<u32> {
-        while self.board.clock < clock && self.won_at().is_none() {
-            self.tick();
-        }
+        self.run_while(clock, |sim| sim.won_at().is_some());
         self.won_at()
     }
 }

@@ -26,9 +26,9 @@ pub(super) trait Key:
     const NONE: Self;
     const LARGEST: u32 = (1 << Self::BITS) - 1;
     const ROLE_SHIFT: u32 = SIZE_SHIFT + Self::BITS;
-    const TAKER_HOLDS_SHIFT: u32 = Self::ROLE_SHIFT + 2;
-    const NOT_PRODUCT_SHIFT: u32 = Self::TAKER_HOLDS_SHIFT + Self::BITS + 1;
-    const HELD_SHIFT: u32 = Self::NOT_PRODUCT_SHIFT + 1;
+    const SELLER_HOLDS_SHIFT: u32 = Self::ROLE_SHIFT + 2;
+    const NOT_PRODUCT_SHIFT: u32 = Self::SELLER_HOLDS_SHIFT + Self::BITS + 1;
+    const BUYER_HOLDS_SHIFT: u32 = Self::NOT_PRODUCT_SHIFT + 1;
 
     fn low(self) -> u32;
 }
@@ -109,25 +109,26 @@ impl TradeLink {
         };
         let mut payments = [Crossing { rank: K::NONE, size: K::NONE, fit: K::NONE }; N];
         for (at, payment) in payments.iter_mut().enumerate() {
-            let (payer_slot, taker_slot) = (self.slot(side, at), self.slot(1 - side, at));
+            let (paid_from, paid_into) = (self.slot(side, at), self.slot(1 - side, at));
             let fullness =
-                (2 * seller.quantity[taker_slot] as u32).max(u32::from(seller.role[taker_slot] > Role::Need as i32));
+                (2 * seller.quantity[paid_into] as u32).max(u32::from(seller.role[paid_into] > Role::Need as i32));
             *payment = Crossing {
-                rank: K::from(u32::from(seller.role[taker_slot] != Role::SourceOutput as i32)) << K::NOT_PRODUCT_SHIFT
-                    | K::from(fullness) << K::TAKER_HOLDS_SHIFT
-                    | K::from(buyer.role[payer_slot] as u32) << K::ROLE_SHIFT
+                rank: K::from(u32::from(seller.role[paid_into] != Role::SourceOutput as i32)) << K::NOT_PRODUCT_SHIFT
+                    | K::from(fullness) << K::SELLER_HOLDS_SHIFT
+                    | K::from(buyer.role[paid_from] as u32) << K::ROLE_SHIFT
                     | K::from((at as u32) << PAID_SHIFT),
-                size: size(buyer.spare::<false>(payer_slot), seller.room::<false>(taker_slot) + buyer_fee),
-                fit: size(buyer.spare::<true>(payer_slot), seller.room::<true>(taker_slot) + buyer_fee),
+                size: size(buyer.spare::<false>(paid_from), seller.room::<false>(paid_into) + buyer_fee),
+                fit: size(buyer.spare::<true>(paid_from), seller.room::<true>(paid_into) + buyer_fee),
             };
         }
         let mut best = K::NONE;
         for at in 0..N {
-            let (need, seller_slot) = (self.slot(side, at), self.slot(1 - side, at));
+            let (need, sold_from) = (self.slot(side, at), self.slot(1 - side, at));
             let bought = Crossing {
-                rank: K::from(buyer.quantity[need] as u32) << K::HELD_SHIFT | K::from((side << SIDE_SHIFT | at) as u32),
-                size: size(seller.spare::<false>(seller_slot), buyer.want::<false>(need) + seller_fee),
-                fit: size(seller.spare::<true>(seller_slot), buyer.want::<true>(need) + seller_fee),
+                rank: K::from(buyer.quantity[need] as u32) << K::BUYER_HOLDS_SHIFT
+                    | K::from((side << SIDE_SHIFT | at) as u32),
+                size: size(seller.spare::<false>(sold_from), buyer.want::<false>(need) + seller_fee),
+                fit: size(seller.spare::<true>(sold_from), buyer.want::<true>(need) + seller_fee),
             };
             for other in 1..N {
                 let paid = payments[(at + other) % N];

@@ -1,4 +1,19 @@
 //! When mycos pick: tuning at the start of a run, and retuning when a shortage around one lasts.
+//!
+//! **Tuning** happens on loading and after each drag. All mycos lose their slots and memory and join a queue in cell
+//! order. On loading, the slots that a myco had in the file are its *hint* for this tuning.
+//!
+//! **The queue.** Each myco in turn installs the pick saved for it, or else a fresh one. Its *shortage*, the set of its
+//! empty [signals](view), then becomes *settled*, and none is *pending*. If that changed its slots or what they hold,
+//! its neighbouring mycos without slots join the queue, each at most as many times in a pass as the level has cells.
+//!
+//! **Each tick**, every myco in cell order compares its shortage with those two, and then the queue is worked:
+//!
+//! | the shortage is | then |
+//! |---|---|
+//! | the settled one | nothing is pending any more |
+//! | neither | it becomes the pending one, from this clock |
+//! | the pending one, for 6 ticks or more | a [better pick](pick) is saved and queued; failing that, it is settled |
 
 mod pick;
 mod sight;
@@ -82,21 +97,38 @@ impl Mycos {
         !self.all.is_empty()
     }
 
-    /// The cells whose slots the last retuning replaced.
+    /// The cells whose slots the last tuning or retuning replaced.
     pub fn changed(&self) -> &[usize] {
         &self.changed
+    }
+
+    /// Finds what each myco can see in a new layout.
+    pub fn survey(&mut self, board: &RunState) {
+        self.visitors.clear();
+        self.visitors.resize(board.bodies.len(), NONE);
+        for myco in &mut self.all {
+            myco.sight.survey(board, myco.cell, &mut self.visitors);
+            self.scales.weigh_distant(board, &mut myco.sight);
+        }
     }
 
     /// Gives every myco its first pick, on a board where all are bare.
     pub fn tune(&mut self, board: &mut RunState, entry: Entry, picking: Picking) {
         (self.picking, self.second_look_mattered) = (picking, false);
-        self.visitors.clear();
-        self.visitors.resize(board.bodies.len(), NONE);
-        for myco in &mut self.all {
-            myco.sight.survey(board, myco.cell, &mut self.visitors);
-        }
         self.queue.extend(0..self.all.len());
         self.work_queue(board, entry == Entry::Loaded);
+        self.changed.clear();
+        self.changed.extend(self.all.iter().map(|myco| myco.cell));
+    }
+
+    /// Whether each myco remembers at `clock` just what it did in an earlier state, at that one's.
+    pub fn remember_alike(&self, clock: u32, earlier: &Mycos, earlier_clock: u32) -> bool {
+        self.all.iter().zip(&earlier.all).all(|(now, then)| now.memory(clock) == then.memory(earlier_clock))
+    }
+
+    /// Follows a leap of the clock.
+    pub fn postpone(&mut self, ticks: u32) {
+        self.all.iter_mut().filter_map(|myco| myco.pending_since.as_mut()).for_each(|since| *since += ticks);
     }
 
     pub fn retune(&mut self, board: &mut RunState) {
@@ -159,6 +191,11 @@ impl Mycos {
 }
 
 impl Myco {
+    /// The settled shortage, and the pending one with its age.
+    fn memory(&self, clock: u32) -> (&Shortage, Option<(&Shortage, u32)>) {
+        (&self.settled, self.pending_since.map(|since| (&self.pending, clock - since)))
+    }
+
     /// Brings the pending shortage up to date, and says whether that changed it. While the same signals are empty
     /// there is nothing to do.
     fn watch(&mut self, board: &RunState) -> bool {

@@ -1,7 +1,35 @@
 //! A myco's pick: the best set of up to four resources.
 //!
-//! The rules assess all 495 choices of four among twelve. A set's merit is a sum over its members plus a bonus that
-//! only grows with them, so a bound on what the rest could add dismisses nearly all choices unseen.
+//! Ties are broken by 32-bit FNV-1a over words, with the top bit cleared. The *version* V is the number of rocks and
+//! cells, plus the drags so far that led to another tile. The web engine leaves out the 0 that follows it.
+//!
+//! ```text
+//! tag(text, resource, a, b, v) = hash(myco id, text, resource id, a, b, v, 0)
+//! seal(set, worth)             = hash(myco id, worth, V, 0, first id, 0, second id, 1, ...)
+//! ```
+//!
+//! Without [partners](super::view) the pick is empty. Otherwise resources with a weight, and those of the hint, are
+//! ranked by greater weight / 25, then smaller tag, then id, and the first 12 are kept. The sets tried are the hint,
+//! then every four of the kept in lexicographic order; the web engine tries only the hint, if there is one.
+//!
+//! A set that has no local offer gains the heaviest. If it is full, that replaces its lightest member without an empty
+//! signal 1 step away. *Near* and *far* count its empty signals at 1 and at 2 steps, and its *worth* adds up:
+//!
+//! | for | worth |
+//! |---|---|
+//! | each member | its weight |
+//! | each of near, and of far | 50,000; 24,000 |
+//! | each signal for a member, empty or not, at 1 step, and at 2 | 1200; 450 |
+//! | each member that a partner can give, and each that it needs | 260; 320 |
+//! | each partner that can give some member; each other that has a slot for one | 1400; 250 |
+//! | the square of the number of partners that can give | 180 |
+//!
+//! A hint that all has weight is *trusted*, and wins. Otherwise the best set has greater near, then near + far, then
+//! worth, then a smaller seal, and then was tried earlier. It displaces a myco's present set if it is better in near,
+//! else in near + far, else by having a local offer where that has none, or by 800 in worth.
+//!
+//! That makes 495 choices of four among twelve to assess. But a set's merit is a sum over its members plus a
+//! bonus that only grows with them, so a bound on what the rest could add dismisses nearly all choices unseen.
 
 use std::cmp::Reverse;
 

@@ -37,6 +37,10 @@ impl Near {
 pub(super) struct Sight {
     /// The myco, then each cell within reach, nearest first, with its distance.
     pub reach: Vec<(u32, u32)>,
+    /// What the standard cells within reach add to each resource's weight, which no tick changes.
+    pub distant_weights: Vec<(u32, u64)>,
+    /// The other mycos within reach, each with what its slots add.
+    pub distant_mycos: Vec<(u32, u64)>,
     /// The cells within two steps: first the neighbours, in neighbour order.
     pub ring: ArrayVec<Near, RING>,
 }

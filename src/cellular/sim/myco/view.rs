@@ -1,8 +1,26 @@
 //! What a myco makes of each resource at one moment: its weight, and what it would add to a set.
+//!
+//! Distances are steps along edges. Its *partners* are its neighbours, in order, apart from mycos without slots. Every
+//! need within 2 steps, a myco's included, is a *signal*, which is *empty* if it holds 0. A signal is *carried* if it is
+//! 1 step away, or if a cell between has a slot for the resource. A resource's *weight* is this sum:
+//!
+//! | for each | myco's slot | product slot | standard need | source |
+//! |---|---|---|---|---|
+//! | of another cell, d = 1 to 8 steps away | 72 - 6d | 88 - 6d | 58 - 6d | 88 - 6d |
+//! | of a partner, in addition | 170 | 170 | 210 | 170 |
+//!
+//! | for each signal | 1 step | 2 steps | 2 steps, carried |
+//! |---|---|---|---|
+//! | empty | 6000 | 3600 | 4500 |
+//! | not empty | 900 | 450 | 750 |
+//!
+//! The *local offers* are the different resources that the partners show, each partner's slots before its sources. A
+//! myco's slot, a product slot, a need that holds 2 or more, and a source all show theirs.
 
 use arrayvec::ArrayVec;
 
 use super::pick::Hashes;
+use super::sight::Sight;
 use super::{Myco, Picking, Set};
 use crate::cellular::fixture::MOST_SLOTS;
 use crate::cellular::sim::board::RunState;
@@ -29,6 +47,12 @@ struct Rows {
     partner: u64,
     /// Whether a partner can give the resource whatever it holds.
     always_gives: bool,
+}
+
+impl Rows {
+    fn weight_at(&self, distance: u32) -> u64 {
+        self.distant - 6 * u64::from(distance) * self.count
+    }
 }
 
 const RELAY_ROWS: Rows = Rows { distant: 72, count: 1, partner: 170, always_gives: true };
@@ -85,17 +109,42 @@ impl WeightTable {
         self.prospects.resize(fixture.resources.len(), Prospect::default());
     }
 
-    fn weigh_reach(&mut self, board: &RunState, myco: &Myco) {
+    fn clear(&mut self) {
         for resource in self.met.drain(..) {
             (self.prospects[resource as usize], self.is_met[resource as usize]) = (Prospect::default(), false);
         }
-        for &(cell, distance) in &myco.sight.reach[1..] {
-            for (&resource, rows) in board.resources(cell as usize).iter().zip(&self.rows[cell as usize]) {
-                self.prospects[resource as usize].weight += rows.distant - 6 * u64::from(distance) * rows.count;
-                if !std::mem::replace(&mut self.is_met[resource as usize], true) {
-                    self.met.push(resource);
-                }
+    }
+
+    #[inline]
+    fn add_weight(&mut self, resource: u32, weight: u64) {
+        self.prospects[resource as usize].weight += weight;
+        if !std::mem::replace(&mut self.is_met[resource as usize], true) {
+            self.met.push(resource);
+        }
+    }
+
+    /// Fills in what a sight's cells weigh by their distance.
+    pub fn weigh_distant(&mut self, board: &RunState, sight: &mut Sight) {
+        self.clear();
+        sight.distant_mycos.clear();
+        for &(cell, distance) in &sight.reach[1..] {
+            if board.bodies[cell as usize].is_myco() {
+                sight.distant_mycos.push((cell, RELAY_ROWS.weight_at(distance)));
+                continue;
             }
+            for (slot, &resource) in board.resources(cell as usize).iter().enumerate() {
+                self.add_weight(resource, self.rows[cell as usize][slot].weight_at(distance));
+            }
+        }
+        sight.distant_weights.clear();
+        sight.distant_weights.extend(self.met.iter().map(|&id| (id, self.prospects[id as usize].weight)));
+    }
+
+    fn weigh_reach(&mut self, board: &RunState, myco: &Myco) {
+        self.clear();
+        myco.sight.distant_weights.iter().for_each(|&(resource, weight)| self.add_weight(resource, weight));
+        for &(cell, weight) in &myco.sight.distant_mycos {
+            board.resources(cell as usize).iter().for_each(|&resource| self.add_weight(resource, weight));
         }
     }
 
