@@ -44,7 +44,8 @@ const NAMED: [(&str, Colour); 10] = [
 pub(super) fn parse(text: &str) -> Result<Colour, String> {
     let word = text.trim().to_ascii_lowercase();
     let named = NAMED.iter().find(|(name, _)| *name == word).map(|&(_, colour)| colour);
-    let decimal = || word.split(',').map(|part| part.trim().parse().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok();
+    let decimal =
+        || word.split(',').map(|part| part.trim().parse::<u8>().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok();
     let hexadecimal = || {
         let digits = word.strip_prefix('#').or(word.strip_prefix("0x")).unwrap_or(&word).chars();
         match digits.map(|digit| Some(digit.to_digit(16)? as u8)).collect::<Option<Vec<u8>>>()?[..] {
