@@ -132,7 +132,7 @@ pub struct Scene {
     pub properties: BTreeMap<String, String>,
     /// Those of one class come together.
     pub(crate) regions: Vec<Region>,
-    pub(crate) artwork: Option<Artwork>,
+    pub(crate) artwork: Option<Box<Artwork>>,
     pub(crate) tags: Vec<Tags>,
     /// Objects that an editor should offer, whether or not the level has any like them.
     pub(crate) offered: Vec<Object>,

@@ -4,6 +4,8 @@
 
 mod common;
 mod oracle;
+#[path = "../benches/support/players.rs"]
+mod players;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -56,11 +58,12 @@ fn compare_with_oracle(scratch: &Scratch, games: &[PathBuf], keys: usize, stream
     for ((game, case), theirs) in games.iter().zip(&cases).zip(&answers) {
         let level = theirs["level"].as_u64().unwrap_or(1).to_string();
         let ours = play(scratch, game, &level, case["inputs"].as_str().unwrap());
-        let code =
-            ["endless", "refused"].iter().position(|key| theirs[key] == true).map_or(0, |place| place as i32 + 1);
+        let code = if theirs["refused"] == true { 2 } else { 0 };
         let context = || format!("{case} at level {level}\n{}{}", ours.stderr, std::fs::read_to_string(game).unwrap());
         assert_eq!(ours.code, code, "{}", context());
-        if code == 0 {
+        if theirs["endless"] == true {
+            assert_eq!(ours.json()["findings"][0]["code"], "never-ends", "{}", context());
+        } else if code == 0 {
             let ours = ours.json();
             assert!(["won", "steps", "board"].iter().all(|key| ours[key] == theirs[key]), "{}", context());
         }
@@ -116,4 +119,19 @@ fn random_games_are_played_or_refused_as_the_oracle_does() {
     let games: Vec<PathBuf> = (0..if asked_seed().is_some() { 2000 } else { 200 }).map(write).collect();
     let played = compare_with_oracle(&scratch, &games, 15, &mut stream);
     assert!(played > games.len() / 3 && played < games.len(), "{played} of {} were played", games.len());
+}
+
+/// The benchmark `games` judges `challenge` on all the levels. These are the quarter with the fewest states.
+#[test]
+fn challenge_ranks_small_sokoban_levels_as_people_fail_them() {
+    let (scratch, mut measured) = (Scratch::new(), Vec::new());
+    for level in players::read(&shared("human")) {
+        let solve = format!("solve {} --format json", quoted(shared(&format!("human/levels/{}.xsb", level.id))));
+        if scratch.run(&format!("{solve} --max-states 8000")).json()["states"].as_u64().unwrap() <= 8000 {
+            measured.extend(level.measured(&scratch.ok(&format!("{solve} --measure")).json()));
+        }
+    }
+    let (challenge, failures): (Vec<f64>, Vec<f64>) = measured.iter().map(|it| (it.challenge, it.fail_rate)).unzip();
+    let correlation = players::rank_correlation(&challenge, &failures);
+    assert!(measured.len() >= 50 && correlation >= 0.5, "{correlation} on {} levels", measured.len());
 }

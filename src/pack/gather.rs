@@ -1,32 +1,66 @@
 //! `game.txt`: a folder's levels in one file of their game's own format, for the kinds that have one.
 
-use super::find::{Location, shipped_in};
+use std::path::Path;
+
+use super::find::{Location, list, shipped_in};
+use super::manifest::is_shard_manifest;
 use crate::level::collection::gathered_name;
-use crate::level::{Kind, Part};
+use crate::level::{Code, Finding, Kind, Naming, Part};
 use crate::store::Locked;
 use crate::text::Source;
 use crate::{Kinds, Result};
 
-/// Writes the collections of these kinds' levels. Returns the names of the files that stay because someone else wrote
-/// or edited them. No flag replaces those, since one may well be the designer's own game.
-pub(super) fn write<'a>(kinds: impl Iterator<Item = &'a dyn Kind>, folder: &Locked) -> Result<Vec<String>> {
-    let (mut place, mut kept) = (0, Vec::new());
+/// A file that should lie beside a folder's levels.
+struct Gathered {
+    name: String,
+    text: String,
+    /// Whether no file of its name is there, or one just as we wrote it.
+    may_replace: bool,
+}
+
+/// The collections of these kinds' levels that are absent or say something else.
+fn outdated<'a>(kinds: impl Iterator<Item = &'a dyn Kind>, folder: &Path) -> Result<Vec<Gathered>> {
+    let (mut place, mut found) = (0, Vec::new());
     for (kind, collection) in kinds.filter_map(|kind| Some((kind, kind.verbs().collection?))) {
-        let start = |level: &Location| Source::read_found(&folder.path().join(level.naming.file(Part::Start))).ok();
-        let starts: Vec<Source> =
-            shipped_in(folder.path())?.iter().filter_map(start).filter(|start| kind.recognises(start)).collect();
+        let mut levels = shipped_in(folder)?;
+        levels.extend(levels.is_empty().then(|| Location::new(folder, Naming::Saved)));
+        let start = |level: &Location| Source::read_found(&folder.join(level.naming.file(Part::Start))).ok();
+        let starts: Vec<Source> = levels.iter().filter_map(start).filter(|start| kind.recognises(start)).collect();
         for text in collection.gather(&starts) {
             let name = gathered_name(place);
-            let path = folder.path().join(&name);
-            match path.exists().then(|| Source::read_found(&path)) {
-                Some(Ok(old)) if old.text() == text => {}
-                Some(old) if !old.as_ref().is_ok_and(|old| collection.is_gathered(old)) => kept.push(name),
-                _ => folder.write(&name, text.as_bytes())?,
+            let old = folder.join(&name).exists().then(|| Source::read_found(&folder.join(&name)).ok());
+            if old.as_ref().and_then(Option::as_ref).is_none_or(|old| old.text() != text) {
+                let may_replace = old.is_none_or(|old| old.is_some_and(|old| collection.is_gathered(&old)));
+                found.push(Gathered { name, text, may_replace });
             }
             place += 1;
         }
     }
-    Ok(kept)
+    Ok(found)
+}
+
+/// Writes the collections of these kinds' levels. Returns the names of the files that stay because someone else wrote
+/// or edited them. No flag replaces those, since one may well be the designer's own game.
+pub(super) fn write<'a>(kinds: impl Iterator<Item = &'a dyn Kind>, folder: &Locked) -> Result<Vec<String>> {
+    let (ours, kept): (Vec<_>, Vec<_>) = outdated(kinds, folder.path())?.into_iter().partition(|file| file.may_replace);
+    ours.iter().try_for_each(|file| folder.write(&file.name, file.text.as_bytes()))?;
+    Ok(kept.into_iter().map(|file| file.name).collect())
+}
+
+/// Warns of each collection that does not hold the folder's levels, after mending those that a `lock` lets it.
+pub(super) fn check(kinds: &[&dyn Kind], folder: &Path, lock: Option<&Locked>) -> Result<Vec<Finding>> {
+    // A shard has none, since it lacks the other shards' levels.
+    if list(folder)?.0.iter().any(|file| is_shard_manifest(file)) {
+        return Ok(Vec::new());
+    }
+    lock.map(|lock| write(kinds.iter().copied(), lock)).transpose()?;
+    let warning = |file: Gathered| {
+        let remedy = if file.may_replace { "run" } else { "remove it, and run" };
+        let message =
+            format!("it is missing, or is not the game with these levels; {remedy} `levelsmith verify --update`");
+        Finding::warning(Code::MapStale, file.name, message)
+    };
+    Ok(outdated(kinds.iter().copied(), folder)?.into_iter().map(warning).collect())
 }
 
 /// What to tell of a file that [`write`] kept.

@@ -15,7 +15,7 @@ pub(crate) struct Drawing {
     things: Vec<DrawnObject>,
     routes: Vec<Vec<[i32; 2]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    artwork: Option<Artwork>,
+    artwork: Option<Box<Artwork>>,
 }
 
 #[derive(Serialize)]

@@ -32,7 +32,8 @@ impl Collection for GameFiles {
 
     fn verify(&self, file: &Source, recorded: Option<&Source>, checks: &Checks) -> Result<Vec<Vec<Finding>>> {
         let set = LevelSet::open(file)?;
-        let own_levels = set.rules.game.levels.iter().filter(|_| !xsb::is_named(file));
+        let is_xsb = xsb::is_meant(file);
+        let own_levels = set.rules.game.levels.iter().filter(|_| !is_xsb);
         let lines: Vec<usize> = own_levels.map(|level| *level.lines.start()).collect();
         Ok(RecordedSolutions::read(recorded)?.verify(&set, checks, &lines))
     }

@@ -86,7 +86,11 @@ impl Kind for PuzzleScript {
     /// The start may also be bare rows, in the legend of the game that the options name.
     fn adopt(&self, start: &Source, request: &Request) -> Result<Build> {
         let options: GameOptions = request.options.typed()?;
-        let (rules, board) = if self.recognises(start) || json::is_json(start) {
+        let has_own_game = match self.claim(&Unidentified::new(start)) {
+            Some(Evidence::Look) => options.game.is_none() && options.game_text.is_none(),
+            claim => claim.is_some() || json::is_json(start),
+        };
+        let (rules, board) = if has_own_game {
             let set = LevelSet::open(start)?;
             let board = set.pick(None)?.clone();
             (set.rules, board)

@@ -19,7 +19,8 @@ pub(super) fn claim(file: &Unidentified) -> Option<Evidence> {
     if json::is_json(source) {
         return file.declares(KIND).then_some(Evidence::Declared);
     }
-    (xsb::is_named(source) || looks_like_game(source.text())).then_some(Evidence::Declared)
+    let is_declared = xsb::is_named(source) || looks_like_game(source.text());
+    is_declared.then_some(Evidence::Declared).or_else(|| xsb::is_meant(source).then_some(Evidence::Look))
 }
 
 impl LevelSet {
@@ -27,7 +28,7 @@ impl LevelSet {
         let (rules, boards) = if json::is_json(source) {
             let (rules, board) = StartFile::read(source)?.compile(source.name())?;
             (rules, vec![board])
-        } else if xsb::is_named(source) {
+        } else if xsb::is_meant(source) {
             let rules = Rulebook::compile(&bundled::sokoban())?;
             let boards =
                 xsb::read(source)?.iter().map(|rows| rules.board(source.name(), rows)).collect::<Result<_>>()?;

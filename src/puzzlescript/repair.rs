@@ -48,18 +48,20 @@ struct Edit {
     to: Option<Tile>,
 }
 
-impl Edit {
-    /// The changed board, if the change can be made and the legend can spell it.
-    fn made(self, rules: &Rulebook, board: &Board) -> Option<Board> {
-        let (layer, mut board) = (rules.game.objects[self.object].layer, board.clone());
-        for (tile, before, after) in [(self.from, Some(self.object), None), (self.to, None, Some(self.object))] {
-            let Some((x, y)) = tile.map(|tile| (tile.x as usize, tile.y as usize)) else { continue };
-            (board.on_layer(x, y, layer) == before).then(|| board.set(x, y, layer, after))?;
-            rules.game.glyph_at(&board, x, y)?;
-        }
-        Some(board)
+/// The board after some edits, if they can be made and the legend can spell it. All objects are lifted before any is
+/// put down, so that one may take another's place.
+fn edited(rules: &Rulebook, board: &Board, edits: &[Edit]) -> Option<Board> {
+    let lifted = edits.iter().filter_map(|edit| Some((edit.from?, edit.object, Some(edit.object), None)));
+    let placed = edits.iter().filter_map(|edit| Some((edit.to?, edit.object, None, Some(edit.object))));
+    let (mut steps, mut board) = (lifted.chain(placed), board.clone());
+    for (tile, object, before, after) in steps.clone() {
+        let (x, y, layer) = (tile.x as usize, tile.y as usize, rules.game.objects[object].layer);
+        (board.on_layer(x, y, layer) == before).then(|| board.set(x, y, layer, after))?;
     }
+    steps.all(|(tile, ..)| rules.game.glyph_at(&board, tile.x as usize, tile.y as usize).is_some()).then_some(board)
+}
 
+impl Edit {
     /// Obstacles go first, then things move ever further, and only last does the number of goals or pieces change.
     fn severity(self, rules: &Rulebook) -> u32 {
         match (self.from, self.to) {
@@ -114,13 +116,13 @@ impl RepairSearch<'_> {
     /// repaired board, or with none when the states are spent.
     fn extend(&mut self, board: &Board, edits: &[Edit], count: usize) -> ControlFlow<Option<(Board, Solution)>> {
         if count == 0 {
-            return self.judge(board);
+            let changed = edited(self.prover.rules, board, &self.made);
+            return changed.map_or(ControlFlow::Continue(()), |changed| self.judge(&changed));
         }
         for (place, &edit) in edits.iter().enumerate() {
             self.spend(1)?;
-            let Some(changed) = edit.made(self.prover.rules, board) else { continue };
             self.made.push(edit);
-            self.extend(&changed, &edits[..place], count - 1)?;
+            self.extend(board, &edits[..place], count - 1)?;
             self.made.pop();
         }
         ControlFlow::Continue(())

@@ -19,7 +19,13 @@ pub(super) struct Rulebook {
 impl Rulebook {
     pub fn compile(source: &Source) -> Result<Rulebook> {
         let game = Game::compile(source)?;
-        let head = source.text().lines().take(game.levels_start - 1).flat_map(|line| [line, "\n"]).collect();
+        let lines: Vec<&str> = source.text().lines().take(game.levels_start - 1).collect();
+        // A comment that opens on the heading of the levels would swallow new ones.
+        let heading = lines[lines.len().saturating_sub(2)..].concat();
+        let open = heading
+            .chars()
+            .fold(0usize, |open, it| (open + usize::from(it == '(')).saturating_sub(usize::from(it == ')')));
+        let head = format!("{}{}\n", lines.join("\n"), ")".repeat(open));
         Ok(Rulebook { motions: Motions::of(&game), game, head })
     }
 

@@ -62,7 +62,7 @@ pub(super) fn of(rules: &Rulebook, board: &Board) -> Scene {
     }
     let mut looks = Looks::default();
     let tiles = looks.of(game, board);
-    scene.artwork = Some(looks.into_artwork(tiles));
+    scene.artwork = Some(Box::new(looks.into_artwork(tiles)));
     scene
 }
 

@@ -21,6 +21,13 @@ pub(super) fn is_named(source: &Source) -> bool {
     EXTENSIONS.iter().any(|extension| has_extension(Path::new(source.name()), extension))
 }
 
+/// Whether a file is XSB by its name, or else reads as that and is no game.
+pub(super) fn is_meant(source: &Source) -> bool {
+    let has_crate = |rows: &Vec<String>| rows.iter().any(|row| row.contains(['$', '*']));
+    is_named(source)
+        || !language::looks_like_game(source.text()) && read(source).is_ok_and(|all| all.iter().all(has_crate))
+}
+
 /// The symbol of the legend, or the `|` between rows, that a character stands for.
 fn symbol(character: char) -> Option<char> {
     match character {
@@ -75,7 +82,7 @@ fn is_damaged_row(line: &str) -> bool {
 
 /// The rows of each level, all of one length and in the bundled game's legend.
 pub(super) fn read(source: &Source) -> Result<Vec<Vec<String>>> {
-    let lines: Vec<&str> = source.text().lines().map(str::trim_end).collect();
+    let lines = without_comment_blocks(source.text());
     let is_row = |at: usize| lines.get(at).is_some_and(|line| decode(line).is_ok_and(|text| begins_as_a_row(&text)));
     let (mut levels, mut rows, mut first) = (Vec::new(), Vec::<String>::new(), 0);
     for (at, line) in lines.iter().chain(&[""]).enumerate() {
@@ -93,7 +100,11 @@ pub(super) fn read(source: &Source) -> Result<Vec<Vec<String>>> {
             }
             // A line of walls by itself is a rule between comments.
             _ if rows.len() < 2 && !rows.concat().contains(['@', '+']) => rows.clear(),
-            _ => levels.push(squared(&std::mem::take(&mut rows)).map_err(|cause| source.fault_at(first, 1, cause))?),
+            _ => {
+                for rows in parted(&std::mem::take(&mut rows)) {
+                    levels.push(squared(rows).map_err(|cause| source.fault_at(first, 1, cause))?);
+                }
+            }
         }
     }
     if levels.is_empty() {
@@ -102,8 +113,31 @@ pub(super) fn read(source: &Source) -> Result<Vec<Vec<String>>> {
     Ok(levels)
 }
 
+/// The lines, with those from `Comment:` to `Comment-End:` left blank, since they may hold a sketch.
+fn without_comment_blocks(text: &str) -> Vec<&str> {
+    let (mut lines, mut opened): (Vec<&str>, _) = (text.lines().map(str::trim_end).collect(), None);
+    for at in 0..lines.len() {
+        match lines[at].trim_start().to_ascii_lowercase().trim_end_matches(':') {
+            "comment" => opened = Some(at),
+            "comment-end" | "comment_end" => lines[opened.take().unwrap_or(at)..at].fill(""),
+            _ => {}
+        }
+    }
+    lines
+}
+
+fn players(rows: &[String]) -> usize {
+    rows.iter().map(|row| row.matches(['@', '+']).count()).sum()
+}
+
+/// A row of bare floor is part of a level, unless it lies between two that each have their player.
+fn parted(rows: &[String]) -> Vec<&[String]> {
+    let parts = rows.split(|row| row.chars().all(|symbol| symbol == FLOOR));
+    if players(rows) > 1 { parts.collect() } else { vec![rows] }
+}
+
 fn squared(rows: &[String]) -> std::result::Result<Vec<String>, String> {
-    let players = rows.iter().map(|row| row.matches(['@', '+']).count()).sum::<usize>();
+    let players = players(rows);
     if players != 1 {
         return Err(format!("this level has {}, and must have one: @, or + on a target", counted(players, "player")));
     }

@@ -73,6 +73,7 @@ fn impossible_options_are_refused_and_a_failure_says_how_near_it_came() {
         ("--objects crate", "not like crate=2"),
         ("--objects crate=4..2", "rising range"),
         ("--width 4 --height 4 --objects crate=9", "has 4"),
+        ("--game ice-path --objects flag=0", "needs `flag`"),
         ("--like 11", "no level 11"),
         ("--length 0", "at least 1"),
         ("--length 9 --require length>9", "no such `length`"),
@@ -142,4 +143,21 @@ fn a_changed_start_or_solution_is_found() {
         scratch.write(&file, scratch.read(&file).replace(from, to));
         assert_eq!(codes(&scratch, "level"), [expected]);
     }
+}
+
+#[test]
+fn game_txt_survives_a_comment_on_its_heading_and_is_checked() {
+    let scratch = Scratch::new();
+    let game = game_with("sokoban", &["#####\n#@$.#\n#####"]).replace("LEVELS\n======", "LEVELS (the first is\neasy)");
+    scratch.write("starts/mine.txt", game).ok("solve starts --ship-dir pack");
+    assert_eq!(solved(&scratch, "pack/game.txt")["length"], 1);
+    scratch.write("pack/game.txt", "junk").ok("verify pack --update").says("game.txt: warning [map-stale]");
+    std::fs::remove_file(scratch.path("pack/game.txt")).unwrap();
+    scratch.ok("verify pack").says("game.txt: warning [map-stale]");
+    assert!(!scratch.ok("verify pack --update").stdout.contains("map-stale"));
+}
+
+#[test]
+fn a_fitness_that_chooses_nothing_is_warned_of() {
+    Scratch::new().ok(&format!("{SMALL} --length 8 --fitness length --candidates 2")).says("chooses nothing");
 }

@@ -52,3 +52,11 @@ fn a_file_of_many_levels_is_recorded_drawn_and_packed() {
     assert_eq!(lengths(&scratch, "pack/game.txt"), [1, 2]);
     scratch.ok("verify pack --regenerate");
 }
+
+#[test]
+fn comment_blocks_and_rules_between_levels_are_passed_over_under_any_name() {
+    let text = "######\n#@ $.#\n######\n------\n#####\n#@$.#\n#####\nComment:\n####\n#$.#\nComment-End:\n";
+    let scratch = Scratch::new();
+    assert_eq!(lengths(scratch.write("set.sok", text), "set.sok"), [2, 1]);
+    assert_eq!(lengths(scratch.write("set.txt", TWO), "set.txt"), [2, 1]);
+}

@@ -20,7 +20,7 @@ use super::find::{self, Folder};
 use super::journal::Journal;
 use super::manifest::{Manifest, ManifestEntry};
 use super::{Location, MANIFEST, Status, approval};
-use crate::level::{Checks, Code, Finding, Fingerprint, LevelFiles, Naming, Part, Record};
+use crate::level::{Checks, Code, Finding, Fingerprint, Kind, LevelFiles, Naming, Part, Record};
 use crate::search::Figures;
 use crate::store::Locked;
 use crate::{Error, ErrorKind, Kinds, Result};
@@ -129,6 +129,14 @@ impl Verify {
         let mut levels: Vec<Checked> = namings.par_iter().with_max_len(1).map(check).collect();
         levels.iter_mut().zip(updated).for_each(|(level, files)| level.report.updated = files);
         mark_duplicates(&mut levels);
+        let is_present =
+            |kind: &&dyn Kind| levels.iter().any(|level| level.report.kind.as_deref() == Some(kind.name()));
+        let gathered: Vec<_> =
+            kinds.iter().filter(is_present).filter(|kind| kind.verbs().collection.is_some()).collect();
+        if whole && !gathered.is_empty() {
+            let lock = self.update.then(|| Locked::folder(&path)).transpose()?;
+            faults.extend(super::gather::check(&gathered, &path, lock.as_ref())?);
+        }
         if let Some(manifest) = manifest.as_ref().filter(|_| whole) {
             levels.extend(gone(&path, manifest, &namings));
         }

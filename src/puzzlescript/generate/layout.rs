@@ -4,7 +4,7 @@ use super::options::GameOptions;
 use super::quotas::{self, Census, Quota};
 use crate::grid::{Grid, Tile};
 use crate::puzzlescript::frame::{Frame, tiles};
-use crate::puzzlescript::language::{self, Board, ObjectId};
+use crate::puzzlescript::language::{self, Board, ObjectId, Quantifier, Selector};
 use crate::puzzlescript::rulebook::Rulebook;
 use crate::seed::Stream;
 use crate::text::{Source, counted};
@@ -75,6 +75,7 @@ impl<'a> Layouts<'a> {
         let asked = options.objects.as_deref().unwrap_or_default();
         layouts.quotas = quotas::of(rules, asked, &levels, &levels[models], layouts.free.len())?;
         layouts.check_room()?;
+        layouts.check_goals(&boards)?;
         layouts.model = model.map(|(model, _)| model).filter(|model| layouts.allows(model));
         Ok(layouts)
     }
@@ -136,6 +137,29 @@ impl<'a> Layouts<'a> {
             ))),
             None => Ok(()),
         }
+    }
+
+    /// Refuses to leave out what a win condition names, if no rule makes it and no level of the game does without it.
+    fn check_goals(&self, boards: &[&Board]) -> Result<()> {
+        let (game, motions) = (&self.rules.game, &self.rules.motions);
+        let may_be_there = |object: &ObjectId| {
+            *object == game.background[0]
+                || self.quotas.iter().any(|quota| quota.objects.contains(object) && *quota.range.end() > 0)
+                || self.empty.values().iter().any(|&symbol| self.symbols[symbol].objects.contains(object))
+        };
+        let is_lacking = |side: &&Selector| {
+            let is_on = |board: &&Board| tiles(board).any(|(x, y)| side.matches(board, x, y));
+            motions.is_fixed(side) && !side.objects.iter().any(may_be_there) && boards.iter().all(is_on)
+        };
+        for condition in game.win_conditions.iter().filter(|condition| condition.quantifier != Quantifier::No) {
+            if let Some(side) = condition.on.iter().chain([&condition.subject]).find(is_lacking) {
+                let (name, text) = (&game.objects[side.objects[0]].name, self.rules.line(condition.line));
+                return Err(Error::options(format!(
+                    "`{text}` needs `{name}`, and the level gets none; put {name}=1 in `objects`"
+                )));
+            }
+        }
+        Ok(())
     }
 
     pub fn size(&self) -> (usize, usize) {

@@ -127,9 +127,20 @@ impl<'a> Generator<'a> {
         };
         let (board, solution) = best.value;
         let figures = measure::for_record(&mut Prover::new(self.rules), &board, &solution, &is_wanted);
-        let level =
+        let mut level =
             files::level(self.rules, &board, &solution, Record::new(KIND, request, figures), request.attachments)?;
+        level.warnings.extend(self.idle_fitness(&lengths).map(String::from));
         Ok(Build::new(Outcome::Accepted(level), found.tally))
+    }
+
+    /// Why the fitness that was given chooses nothing, if it does not.
+    fn idle_fitness(&self, lengths: &RangeInclusive<usize>) -> Option<&'static str> {
+        let mut names = self.options.fitness.as_ref().and(self.fitness.as_ref())?.names();
+        if lengths.start() == lengths.end() && names.all(|name| ["length", "difficulty"].contains(&name)) {
+            return Some("`fitness` chooses nothing, since `length` fixes all that it names");
+        }
+        (self.options.candidates.unwrap_or(1) == 1)
+            .then_some("`fitness` chooses nothing among one level; raise `candidates`")
     }
 
     /// Where there is a level to be like, most attempts set out from it, since it is known to win.

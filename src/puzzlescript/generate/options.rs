@@ -73,7 +73,7 @@ impl GameOptions {
         }
         let source = Source::read(folder.join(file))?;
         let set = LevelSet::open(&source)?;
-        self.game_text = Some(if xsb::is_named(&source) || crate::json::is_json(&source) {
+        self.game_text = Some(if xsb::is_meant(&source) || crate::json::is_json(&source) {
             let levels = set.boards.iter().map(|board| set.rules.rows(board)).collect::<Result<Vec<_>>>()?;
             game_text(&set.rules.head, levels.iter().map(Vec::as_slice))
         } else {

@@ -52,5 +52,5 @@ pub(super) fn run(input: &Input, flags: GamePlayFlags) -> Result<Report> {
     text += &format!("{}\n{outcome} after {}\n", set.rules.sketch(&board), counted(steps, "input"));
     let row = |y| (0..board.width()).map(|x| game.names_at(&board, x, y)).collect();
     let played = Played { won: play.won(), steps, board: (0..board.height()).map(row).collect(), findings };
-    Report::new(play.endless().is_none(), &played, text)
+    Report::new(true, &played, text)
 }
