@@ -62,6 +62,7 @@ pub(crate) struct Wanted {
     pub is_alone: bool,
 }
 
+#[allow(clippy::large_enum_variant)] // There is one for each picture.
 pub(crate) enum Rendered {
     /// With the fewest pixels to a tile at which it can be read.
     Still(Scene, u32),
