@@ -112,18 +112,18 @@ fn positive_or(number: i32, default: i32) -> i32 {
 }
 
 /// The places of distinct, non-blank names.
-struct Names<'a> {
+struct FixtureNames<'a> {
     noun: &'static str,
     places: FxHashMap<&'a str, usize>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> FixtureNames<'a> {
     fn new(
         noun: &'static str,
         names: impl Iterator<Item = &'a str>,
         path: impl Fn(usize) -> String,
         faults: &mut Faults,
-    ) -> Names<'a> {
+    ) -> FixtureNames<'a> {
         let mut places = FxHashMap::default();
         for (index, name) in names.enumerate() {
             if name.trim().is_empty() {
@@ -132,7 +132,7 @@ impl<'a> Names<'a> {
                 faults.add(&path(index), format!("the {noun} `{name}` is listed twice"));
             }
         }
-        Names { noun, places }
+        FixtureNames { noun, places }
     }
 
     fn find(&self, name: &str, path: impl FnOnce() -> String, faults: &mut Faults) -> Option<usize> {
@@ -161,8 +161,9 @@ impl FixtureFile {
             faults.add("resources", "a fixture needs at least one resource");
         }
         let resource_names = self.resources.iter().map(String::as_str);
-        let resources = Names::new("resource", resource_names, |i| format!("resources[{i}]"), faults);
-        let ids = Names::new("cell", self.cells.iter().map(|c| c.id.as_str()), |i| format!("cells[{i}].id"), faults);
+        let resources = FixtureNames::new("resource", resource_names, |i| format!("resources[{i}]"), faults);
+        let ids =
+            FixtureNames::new("cell", self.cells.iter().map(|c| c.id.as_str()), |i| format!("cells[{i}].id"), faults);
         let cells =
             self.cells.iter().enumerate().map(|(index, cell)| cell.to_cell(index, &resources, faults)).collect();
         let required_cells = ids.find_all(&self.win.required_cells, "win.requiredCells", faults);
@@ -227,7 +228,7 @@ impl EngineFile {
 }
 
 impl CellFile {
-    fn to_cell(&self, index: usize, resources: &Names, faults: &mut Faults) -> Cell {
+    fn to_cell(&self, index: usize, resources: &FixtureNames, faults: &mut Faults) -> Cell {
         let (id, kind) = (&self.id, self.kind.unwrap_or_default());
         let mut cell = Cell { id: id.clone(), kind, tile: Tile::new(self.x, self.y), slots: vec![], sources: vec![] };
         let fewest = usize::from(!cell.is_myco());

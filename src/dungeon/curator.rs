@@ -60,7 +60,7 @@ pub struct Choice {
 
 /// How a rejected candidate fell short.
 #[derive(Clone, Copy)]
-enum Shortfall {
+enum MissedWish {
     Rooms(usize),
     Gap(u32),
     Refused(Refusal),
@@ -149,7 +149,7 @@ impl Curator {
         &self,
         made: std::result::Result<MadeMap, Refusal>,
         fitness: &dyn Fn(&MadeMap) -> f64,
-    ) -> Trial<Option<Shortfall>> {
+    ) -> Trial<Option<MissedWish>> {
         let made = match made {
             Ok(made) => made,
             // Refusals are in the order of the work. All but the first come after the rooms were found enough.
@@ -157,7 +157,7 @@ impl Curator {
                 let closeness = f64::from(refusal as u8);
                 return Trial::near_miss(
                     refusal.reason(),
-                    Some(Shortfall::Refused(refusal)),
+                    Some(MissedWish::Refused(refusal)),
                     closeness,
                     Figures::default(),
                 );
@@ -165,25 +165,25 @@ impl Curator {
         };
         let (rooms, wanted) = (made.map.rooms.len(), self.plan.fewest_rooms());
         let (reason, shortfall, closeness) = match made.gap {
-            _ if rooms < wanted => ("too-few-rooms", Shortfall::Rooms(rooms), rooms as f64 / wanted as f64),
-            Some(gap) => ("exit-unreachable", Shortfall::Gap(gap), 1.0 / f64::from(gap)),
+            _ if rooms < wanted => ("too-few-rooms", MissedWish::Rooms(rooms), rooms as f64 / wanted as f64),
+            Some(gap) => ("exit-unreachable", MissedWish::Gap(gap), 1.0 / f64::from(gap)),
             None => return Trial::accepted(None, fitness(&made), made.figures),
         };
         Trial::near_miss(reason, Some(shortfall), closeness, made.figures)
     }
 
-    fn how_near(&self, nearest: Option<Shortfall>) -> String {
+    fn how_near(&self, nearest: Option<MissedWish>) -> String {
         let none = format!("no candidate of {}", self.candidates);
         match nearest {
-            Some(Shortfall::Rooms(rooms)) => format!(
+            Some(MissedWish::Rooms(rooms)) => format!(
                 "{none} reached {} rooms; the nearest had {rooms}. Ask for fewer or smaller rooms, or a larger map",
                 self.plan.fewest_rooms()
             ),
-            Some(Shortfall::Gap(gap)) => format!(
+            Some(MissedWish::Gap(gap)) => format!(
                 "{none} had an exit that can be reached; in the nearest, the player gets within {gap} tiles of it. \
                  Ask for more candidates or fewer walls"
             ),
-            Some(Shortfall::Refused(refusal)) => format!("{none} had {}", refusal.lack()),
+            Some(MissedWish::Refused(refusal)) => format!("{none} had {}", refusal.lack()),
             None => format!("{none} could be made"),
         }
     }

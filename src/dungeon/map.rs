@@ -38,7 +38,7 @@ pub struct Room {
     pub centre: Tile,
     /// On a floor that was given contents or loops: what it is for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) role: Option<Role>,
+    pub(crate) role: Option<RoomRole>,
     /// On such a floor: the fewest corridors between the start's room and this one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) depth: Option<u32>,
@@ -50,7 +50,7 @@ pub struct Room {
 /// What a room is for. A room has the first of these that fits it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Role {
+pub(crate) enum RoomRole {
     /// It holds the boss and the exit.
     Boss,
     /// It holds the exit.

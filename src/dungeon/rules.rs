@@ -12,7 +12,7 @@ pub(super) const STEP_LETTERS: [char; 4] = ['U', 'L', 'R', 'D'];
 
 /// Where the player is, and what has been taken and opened.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Progress {
+pub(crate) struct KeyProgress {
     pub tile: Tile,
     /// A bit for each lettered key held, the lowest for `a`.
     pub letters: u8,
@@ -46,12 +46,12 @@ impl fmt::Display for Obstacle {
 
 impl Map {
     /// The player on the start, with nothing in hand.
-    pub(crate) fn begin(&self) -> Progress {
-        Progress { tile: self.start, letters: 0, small_keys: 0, used: BTreeSet::new() }
+    pub(crate) fn begin(&self) -> KeyProgress {
+        KeyProgress { tile: self.start, letters: 0, small_keys: 0, used: BTreeSet::new() }
     }
 
     /// Takes one step. One that is refused changes nothing.
-    pub(crate) fn step(&self, progress: &mut Progress, way: Direction) -> Result<(), Obstacle> {
+    pub(crate) fn step(&self, progress: &mut KeyProgress, way: Direction) -> Result<(), Obstacle> {
         let next = progress.tile.step(way);
         let is_against = |tile: Tile| matches!(self.contents.get(&tile), Some(&Content::OneWay(only)) if only != way);
         if progress.tile == self.exit {

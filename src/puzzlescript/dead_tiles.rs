@@ -19,9 +19,9 @@ use super::rulebook::Rulebook;
 use crate::grid::{Direction, Grid, Tile};
 
 /// For one board, and each win condition of which anything can be said.
-pub(super) struct DeadTiles(pub Vec<Reach>);
+pub(super) struct DeadTiles(pub Vec<GoalReach>);
 
-pub(super) struct Reach {
+pub(super) struct GoalReach {
     pub pieces: Vec<ObjectId>,
     /// For each tile in reading order, whether a piece there might reach a goal.
     pub is_live: Vec<bool>,
@@ -34,7 +34,7 @@ impl DeadTiles {
     /// `None` if the rules give nothing to go by.
     pub fn of(rules: &Rulebook, board: &Board) -> Option<DeadTiles> {
         let deliveries = &rules.motions.deliveries;
-        let reach = |delivery| Reach::of(&rules.motions, delivery, board);
+        let reach = |delivery| GoalReach::of(&rules.motions, delivery, board);
         (!deliveries.is_empty()).then(|| DeadTiles(deliveries.iter().map(reach).collect()))
     }
 
@@ -62,8 +62,8 @@ fn may_match(motions: &Motions, cell: &RuleCell, board: &Board, x: usize, y: usi
     }) && !cell.absent.iter().any(|object| is_fixed(object) && board.has(x, y, *object))
 }
 
-impl Reach {
-    fn of(motions: &Motions, delivery: &Delivery, board: &Board) -> Reach {
+impl GoalReach {
+    fn of(motions: &Motions, delivery: &Delivery, board: &Board) -> GoalReach {
         let is_piece = |object: ObjectId| delivery.pieces.contains(&object);
         let holds = |(x, y): (usize, usize)| board.on_layer(x, y, delivery.layer);
         let has_room = Grid::from_fn(board.width() as i32, board.height() as i32, |tile| {
@@ -101,7 +101,7 @@ impl Reach {
             Needed::One => 1,
         };
         let is_live = is_live.values().iter().map(|motions| motions[4]).collect();
-        Reach { pieces: delivery.pieces.clone(), is_live, needed, goals }
+        GoalReach { pieces: delivery.pieces.clone(), is_live, needed, goals }
     }
 }
 

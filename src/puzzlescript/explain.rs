@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::dead_tiles::{DeadTiles, Reach};
+use super::dead_tiles::{DeadTiles, GoalReach};
 use super::engine::{Key, Play, State, Turn};
 use super::files::{Solution, letters, positions};
 use super::frame::tiles;
@@ -13,7 +13,7 @@ use super::language::{Board, Input};
 use super::measure::{Distance, idle_pieces};
 use super::prover::{self, Prover, never_ends};
 use super::rulebook::Rulebook;
-use super::solve::{Answer, Budget, StateSet};
+use super::solve::{Budget, SearchAnswer, StateSet};
 use super::{scene, verbs};
 use crate::Result;
 use crate::level::{self, Report};
@@ -44,7 +44,7 @@ pub(super) fn run(input: &level::Input, flags: GameExplainFlags) -> Result<Repor
 }
 
 #[derive(Serialize)]
-pub(super) struct Explanation {
+pub(super) struct LevelExplanation {
     won: bool,
     pub status: &'static str,
     message: String,
@@ -61,7 +61,7 @@ pub(super) struct Explanation {
     pub nearest_inputs: Vec<Input>,
 }
 
-pub(super) fn explain(prover: &mut Prover, board: &Board, budget: Budget) -> Explanation {
+pub(super) fn explain(prover: &mut Prover, board: &Board, budget: Budget) -> LevelExplanation {
     let (rules, searched) = (prover.rules, prover.search(board, budget));
     let solution = prover::solution(&searched.answer);
     let mut notes = Vec::from_iter(searched.runaway.map(|runaway| never_ends("", runaway).message));
@@ -70,8 +70,8 @@ pub(super) fn explain(prover: &mut Prover, board: &Board, budget: Budget) -> Exp
             (format!("it can be won in {}", counted(inputs.len(), "input")), Vec::new(), inputs.clone())
         }
         (None, answer) => {
-            let survey = Survey::of(prover, board, budget.states.min(SURVEY_STATES / rules.turn_cost()));
-            if let Answer::GaveUp { at_least } = answer {
+            let survey = StateSurvey::of(prover, board, budget.states.min(SURVEY_STATES / rules.turn_cost()));
+            if let SearchAnswer::GaveUp { at_least } = answer {
                 (format!("gave up; no win is shorter than {at_least}; raise --max-states"), Vec::new(), survey.nearest)
             } else {
                 notes.extend(silent_rules(rules, &survey.fired, "whatever is played").filter(|_| survey.is_whole));
@@ -79,7 +79,7 @@ pub(super) fn explain(prover: &mut Prover, board: &Board, budget: Budget) -> Exp
             }
         }
     };
-    Explanation {
+    LevelExplanation {
         won: solution.is_some(),
         status: prover::status(&searched.answer),
         message,
@@ -93,7 +93,7 @@ pub(super) fn explain(prover: &mut Prover, board: &Board, budget: Budget) -> Exp
 }
 
 /// What all the positions that can be reached have in common.
-struct Survey {
+struct StateSurvey {
     /// The inputs to the first position that looks nearest to a win.
     nearest: Vec<Input>,
     /// For each win condition, whether it ever holds.
@@ -103,8 +103,8 @@ struct Survey {
     is_whole: bool,
 }
 
-impl Survey {
-    fn of(prover: &mut Prover, board: &Board, most: usize) -> Survey {
+impl StateSurvey {
+    fn of(prover: &mut Prover, board: &Board, most: usize) -> StateSurvey {
         let (game, engine, mut distance) = (&prover.rules.game, &mut prover.engine, Distance::new(prover.rules, board));
         engine.load(board);
         let (mut seen, mut parents, mut to) = (StateSet::default(), vec![(0, Input::Tick)], State::new());
@@ -130,11 +130,11 @@ impl Survey {
         let back = std::iter::successors(Some(nearest.1), |&at| Some(parents[at].0)).take_while(|&at| at > 0);
         let mut nearest: Vec<Input> = back.map(|at| parents[at].1).collect();
         nearest.reverse();
-        Survey { nearest, is_ever_met, fired, positions: seen.len(), is_whole: next == seen.len() }
+        StateSurvey { nearest, is_ever_met, fired, positions: seen.len(), is_whole: next == seen.len() }
     }
 }
 
-fn causes(rules: &Rulebook, board: &Board, survey: &Survey) -> Vec<String> {
+fn causes(rules: &Rulebook, board: &Board, survey: &StateSurvey) -> Vec<String> {
     let mut causes = Vec::new();
     if scene::player_tile(rules, &positions(rules, board, &[]).0[0]).is_none() {
         causes.push("the level has no player".to_string());
@@ -158,7 +158,7 @@ fn causes(rules: &Rulebook, board: &Board, survey: &Survey) -> Vec<String> {
 }
 
 /// What is wrong with the pieces before any move.
-fn lost_pieces(rules: &Rulebook, board: &Board, reach: &Reach) -> Vec<String> {
+fn lost_pieces(rules: &Rulebook, board: &Board, reach: &GoalReach) -> Vec<String> {
     let piece = |(x, y)| Some((x, y, board.objects(x, y).find(|object| reach.pieces.contains(object))?));
     let pieces: Vec<_> = tiles(board).filter_map(piece).collect();
     let stuck: Vec<_> = pieces.iter().filter(|(x, y, _)| !reach.is_live[y * board.width() + x]).collect();
@@ -199,7 +199,7 @@ fn unneeded(prover: &mut Prover, board: &Board, solution: &Solution) -> Vec<Stri
     silent_rules(rules, &fired, "in this solution").into_iter().chain(idle).collect()
 }
 
-impl fmt::Display for Explanation {
+impl fmt::Display for LevelExplanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.message)?;
         self.causes.iter().chain(&self.notes).try_for_each(|line| writeln!(f, "  {line}"))?;

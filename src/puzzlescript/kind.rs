@@ -6,13 +6,13 @@ use schemars::{Schema, schema_for};
 
 use super::files::{self, Definition, Solution, SolutionFile, StartFile};
 use super::frame::tiles;
-use super::generate::{GameOptions, Generator};
+use super::generate::{GameOptions, LevelGenerator};
 use super::language::Board;
 use super::level_set::{self, LevelSet};
 use super::prover::{self, Prover};
 use super::recorded::RecordedSolutions;
 use super::rulebook::Rulebook;
-use super::solve::{Answer, Budget};
+use super::solve::{Budget, SearchAnswer};
 use super::{KIND, measure, scene, verify};
 use crate::level::{Build, Checks, Evidence, Finding, Fingerprint, Kind, Level, LevelFiles, Options, Outcome};
 use crate::level::{Record, Request, Unidentified, Verbs};
@@ -36,13 +36,13 @@ impl Kind for PuzzleScript {
 
     fn prepare(&self, options: &Options, folder: &Path) -> Result<Options> {
         let options = options.typed::<GameOptions>()?.with_game_read(folder)?;
-        Generator::new(&options.rules()?, &options)?;
+        LevelGenerator::new(&options.rules()?, &options)?;
         Options::from_typed(&options)
     }
 
     fn build(&self, request: &Request) -> Result<Build> {
         let options: GameOptions = request.options.typed()?;
-        Generator::new(&options.rules()?, &options)?.build(request)
+        LevelGenerator::new(&options.rules()?, &options)?.build(request)
     }
 
     fn figures(&self) -> &'static [&'static str] {
@@ -108,7 +108,7 @@ impl Kind for PuzzleScript {
                 let level = hand_made(&rules, &board, &solution, request)?;
                 return Ok(Build::new(Outcome::Accepted(level), Tally { accepted: 1, ..tally }));
             }
-            None if answer == Answer::Unsolvable => {
+            None if answer == SearchAnswer::Unsolvable => {
                 ("unsolvable", "it is unsolvable; `levelsmith explain` says why".into())
             }
             None => ("gave-up", format!("gave up at {states} states; raise --max-states")),

@@ -6,7 +6,7 @@ use super::files::Solution;
 use super::language::Board;
 use super::measure::Distance;
 use super::rulebook::Rulebook;
-use super::solve::{Answer, Budget, Searched, Solver};
+use super::solve::{Budget, InputSolver, SearchAnswer, Searched};
 use crate::level::{Code, Finding};
 
 /// A level that so many states settle is searched in full, so that its `states` is what any plain search counts.
@@ -16,12 +16,12 @@ const PLAIN_STATES: usize = 200_000;
 pub(super) struct Prover<'a> {
     pub rules: &'a Rulebook,
     pub engine: Engine,
-    pub solver: Solver,
+    pub solver: InputSolver,
 }
 
 impl<'a> Prover<'a> {
     pub fn new(rules: &'a Rulebook) -> Prover<'a> {
-        Prover { rules, engine: Engine::new(&rules.game), solver: Solver::default() }
+        Prover { rules, engine: Engine::new(&rules.game), solver: InputSolver::default() }
     }
 
     /// The search that `solve` reports.
@@ -103,20 +103,20 @@ pub(super) enum Shortcut {
 }
 
 /// Whether a search ran out of states, rather than out of the depth that it was given.
-fn is_cut_short(answer: &Answer, budget: Budget) -> bool {
-    matches!(answer, Answer::GaveUp { at_least } if budget.longest.is_none_or(|longest| *at_least <= longest))
+fn is_cut_short(answer: &SearchAnswer, budget: Budget) -> bool {
+    matches!(answer, SearchAnswer::GaveUp { at_least } if budget.longest.is_none_or(|longest| *at_least <= longest))
 }
 
-pub(super) fn solution(answer: &Answer) -> Option<Solution> {
-    let Answer::Solved { inputs, shortest } = answer else { return None };
+pub(super) fn solution(answer: &SearchAnswer) -> Option<Solution> {
+    let SearchAnswer::Solved { inputs, shortest } = answer else { return None };
     Some(Solution { inputs: inputs.clone(), shortest: *shortest })
 }
 
-pub(super) fn status(answer: &Answer) -> &'static str {
+pub(super) fn status(answer: &SearchAnswer) -> &'static str {
     match answer {
-        Answer::Solved { .. } => "solved",
-        Answer::Unsolvable => "unsolvable",
-        Answer::GaveUp { .. } => "gave-up",
+        SearchAnswer::Solved { .. } => "solved",
+        SearchAnswer::Unsolvable => "unsolvable",
+        SearchAnswer::GaveUp { .. } => "gave-up",
     }
 }
 

@@ -13,7 +13,7 @@ use super::language::Board;
 use super::level_set::LevelSet;
 use super::prover::{Prover, never_ends};
 use super::rulebook::Rulebook;
-use super::solve::{Answer, Budget};
+use super::solve::{Budget, SearchAnswer};
 use super::verify::{budget, replay_objection, shortcut_objection};
 use crate::level::{Checks, Code, FORMAT_VERSION, Finding, check_format_of};
 use crate::text::Source;
@@ -69,9 +69,11 @@ fn trail(rules: &Rulebook, boards: &[Board]) -> Vec<String> {
 /// Whether a level whose solution has broken can be won another way, as a further line.
 fn prospect(rules: &Rulebook, board: &Board, states: usize) -> String {
     match Prover::new(rules).search(board, Budget::shortest(states)).answer {
-        Answer::Solved { inputs, .. } => format!("\nit can still be won, in {}: {}", inputs.len(), letters(&inputs)),
-        Answer::Unsolvable => "\nit can no longer be won".into(),
-        Answer::GaveUp { .. } => String::new(),
+        SearchAnswer::Solved { inputs, .. } => {
+            format!("\nit can still be won, in {}: {}", inputs.len(), letters(&inputs))
+        }
+        SearchAnswer::Unsolvable => "\nit can no longer be won".into(),
+        SearchAnswer::GaveUp { .. } => String::new(),
     }
 }
 

@@ -11,7 +11,7 @@ use super::kind::hand_made;
 use super::language::{Board, ObjectId};
 use super::prover::{self, Prover};
 use super::rulebook::Rulebook;
-use super::solve::{Answer, Budget};
+use super::solve::{Budget, SearchAnswer};
 use super::verbs;
 use crate::Result;
 use crate::grid::Tile;
@@ -42,7 +42,7 @@ pub(super) struct GameRepairFlags {
 
 /// An object leaves a tile, or comes to one, or both.
 #[derive(Clone, Copy)]
-struct Edit {
+struct ObjectEdit {
     object: ObjectId,
     from: Option<Tile>,
     to: Option<Tile>,
@@ -50,7 +50,7 @@ struct Edit {
 
 /// The board after some edits, if they can be made and the legend can spell it. All objects are lifted before any is
 /// put down, so that one may take another's place.
-fn edited(rules: &Rulebook, board: &Board, edits: &[Edit]) -> Option<Board> {
+fn edited(rules: &Rulebook, board: &Board, edits: &[ObjectEdit]) -> Option<Board> {
     let lifted = edits.iter().filter_map(|edit| Some((edit.from?, edit.object, Some(edit.object), None)));
     let placed = edits.iter().filter_map(|edit| Some((edit.to?, edit.object, None, Some(edit.object))));
     let (mut steps, mut board) = (lifted.chain(placed), board.clone());
@@ -61,7 +61,7 @@ fn edited(rules: &Rulebook, board: &Board, edits: &[Edit]) -> Option<Board> {
     steps.all(|(tile, ..)| rules.game.glyph_at(&board, tile.x as usize, tile.y as usize).is_some()).then_some(board)
 }
 
-impl Edit {
+impl ObjectEdit {
     /// Obstacles go first, then things move ever further, and only last does the number of goals or pieces change.
     fn severity(self, rules: &Rulebook) -> u32 {
         match (self.from, self.to) {
@@ -82,7 +82,7 @@ impl Edit {
     }
 }
 
-fn edits(rules: &Rulebook, board: &Board) -> Vec<Edit> {
+fn edits(rules: &Rulebook, board: &Board) -> Vec<ObjectEdit> {
     let frame = Frame::of(rules, board);
     let inside: Vec<Tile> = frame.tiles.tiles().filter(|&tile| !frame.tiles[tile]).collect();
     let on = |tile: Tile| board.objects(tile.x as usize, tile.y as usize).filter(|&it| !rules.is_background(it));
@@ -93,28 +93,29 @@ fn edits(rules: &Rulebook, board: &Board) -> Vec<Edit> {
     addable.retain(|&object| !(rules.is_background(object) || has_player && rules.is_player(object)));
 
     let removable = present.iter().filter(|&&(object, _)| !rules.is_player(object));
-    let removals = removable.map(|&(object, from)| Edit { object, from: Some(from), to: None });
+    let removals = removable.map(|&(object, from)| ObjectEdit { object, from: Some(from), to: None });
     let sources = addable.iter().map(|&object| (object, None)).chain(present.iter().map(|&(it, at)| (it, Some(at))));
-    let placings = sources.flat_map(|(object, from)| inside.iter().map(move |&to| Edit { object, from, to: Some(to) }));
-    let mut edits: Vec<Edit> =
+    let placings =
+        sources.flat_map(|(object, from)| inside.iter().map(move |&to| ObjectEdit { object, from, to: Some(to) }));
+    let mut edits: Vec<ObjectEdit> =
         removals.chain(placings).filter(|edit| edit.from != edit.to).take(MOST_OPTIONS).collect();
     edits.sort_by_key(|edit| edit.severity(rules));
     edits
 }
 
-struct RepairSearch<'a> {
+struct EditSearch<'a> {
     prover: Prover<'a>,
     budget: Budget,
     states_left: usize,
     /// Whether every board so far was settled.
     is_thorough: bool,
-    made: Vec<Edit>,
+    made: Vec<ObjectEdit>,
 }
 
-impl RepairSearch<'_> {
+impl EditSearch<'_> {
     /// Tries each set of `count` more of the edits, those with the mildest worst edit first. It breaks with the
     /// repaired board, or with none when the states are spent.
-    fn extend(&mut self, board: &Board, edits: &[Edit], count: usize) -> ControlFlow<Option<(Board, Solution)>> {
+    fn extend(&mut self, board: &Board, edits: &[ObjectEdit], count: usize) -> ControlFlow<Option<(Board, Solution)>> {
         if count == 0 {
             let changed = edited(self.prover.rules, board, &self.made);
             return changed.map_or(ControlFlow::Continue(()), |changed| self.judge(&changed));
@@ -142,7 +143,7 @@ impl RepairSearch<'_> {
             return ControlFlow::Break(Some((board.clone(), solution)));
         }
         self.is_thorough &=
-            !matches!(searched.answer, Answer::GaveUp { at_least } if wanted.is_none_or(|it| at_least <= it));
+            !matches!(searched.answer, SearchAnswer::GaveUp { at_least } if wanted.is_none_or(|it| at_least <= it));
         self.spend(searched.states + board.width() * board.height())
     }
 }
@@ -164,7 +165,7 @@ pub(super) fn run(input: &Input, flags: GameRepairFlags) -> Result<Report> {
     let budget = Budget { states: flags.max_states, longest: flags.length.map(|it| it as usize), guided: false };
     let (prover, edits) = (Prover::new(rules), edits(rules, board));
     let mut search =
-        RepairSearch { prover, budget, states_left: flags.total_states, is_thorough: true, made: Vec::new() };
+        EditSearch { prover, budget, states_left: flags.total_states, is_thorough: true, made: Vec::new() };
     let mut fewest = true;
     let found = (0..=MOST_CHANGES).try_for_each(|count| {
         fewest = search.is_thorough && (count < 2 || edits.len() < MOST_OPTIONS);

@@ -5,7 +5,7 @@ use super::files::{self, Definition, Solution, SolutionFile, StartFile, letters,
 use super::language::{Board, Input};
 use super::prover::{Prover, Shortcut, never_ends};
 use super::rulebook::Rulebook;
-use super::solve::{Answer, Budget};
+use super::solve::{Budget, SearchAnswer};
 use super::{KIND, PuzzleScript, measure};
 use crate::level::{Checks, Code, FORMAT_VERSION, Finding, GENERATOR, LevelFiles, Part, Record};
 use crate::text::{Source, counted};
@@ -117,12 +117,12 @@ fn check_claims(
     }
     if let Some(line) = option(record, "needs-rule") {
         findings.extend(match prover.without_rule(board, line as usize, states).answer {
-            Answer::Unsolvable => None,
-            Answer::Solved { inputs, .. } => {
+            SearchAnswer::Unsolvable => None,
+            SearchAnswer::Solved { inputs, .. } => {
                 let message = format!("`needs-rule`: {} wins without the rule on line {line}", letters(&inputs));
                 Some(files.finding(Code::RequirementUnmet, Part::Definition, message))
             }
-            Answer::GaveUp { .. } => {
+            SearchAnswer::GaveUp { .. } => {
                 let message = format!("gave up proving that it needs line {line}; raise --max-states");
                 Some(files.finding(Code::GaveUp, Part::Definition, message))
             }

@@ -39,7 +39,7 @@ struct GameState {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct GameView {
+struct ArcadeView {
     version: u64,
     seed: String,
     result: GameResult,
@@ -134,8 +134,8 @@ impl GameState {
 }
 
 impl Arcade {
-    fn view(&self, GameState { game, version, replaced, .. }: &GameState, turn: Option<TurnView>) -> GameView {
-        GameView {
+    fn view(&self, GameState { game, version, replaced, .. }: &GameState, turn: Option<TurnView>) -> ArcadeView {
+        ArcadeView {
             version: *version,
             seed: game.seed().to_string(),
             result: game.result(),
@@ -148,7 +148,7 @@ impl Arcade {
     }
 
     /// Ends the game for another, and keeps it to be brought back.
-    fn replace(&self, state: &mut GameState, version: Option<u64>, game: Game) -> Result<GameView> {
+    fn replace(&self, state: &mut GameState, version: Option<u64>, game: Game) -> Result<ArcadeView> {
         version.map_or(Ok(()), |version| state.check_version(version))?;
         let old = state.game.clone();
         self.commit(state, game, None)?;
@@ -158,7 +158,7 @@ impl Arcade {
         Ok(self.view(state, None))
     }
 
-    fn place(&self, state: &mut GameState, placing: &Placing) -> Result<GameView> {
+    fn place(&self, state: &mut GameState, placing: &Placing) -> Result<ArcadeView> {
         state.check_version(placing.version)?;
         let mut game = state.game.clone();
         let turn = game.take_turn(placing.placement)?;
@@ -169,7 +169,7 @@ impl Arcade {
     }
 
     /// Saves first, so that a game which cannot be saved does not move on.
-    fn commit(&self, state: &mut GameState, game: Game, turn: Option<TurnView>) -> Result<GameView> {
+    fn commit(&self, state: &mut GameState, game: Game, turn: Option<TurnView>) -> Result<ArcadeView> {
         if let Some(path) = &self.save {
             if stored(path).is_some_and(|bytes| Some(bytes) != state.stored) {
                 let cause = "it has changed on disk; download this game, or move that file away";

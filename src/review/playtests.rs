@@ -20,7 +20,7 @@ const LOG: &str = "playtests.jsonl";
 /// What only the page knows of a play.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Effort {
+struct PlayEffort {
     who: String,
     when: String,
     seconds: f64,
@@ -35,7 +35,7 @@ pub(super) struct Playtest {
     play: LevelPlay,
     stamp: String,
     #[serde(flatten)]
-    effort: Effort,
+    effort: PlayEffort,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,7 +44,7 @@ struct LogLine {
     solved: bool,
     moves: usize,
     #[serde(flatten)]
-    effort: Effort,
+    effort: PlayEffort,
     /// The digest of the start that was played. Plays of another start say nothing of the level as it now is.
     start: String,
     #[serde(default)]

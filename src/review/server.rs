@@ -37,7 +37,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; c
 /// A page that is bound to a port on 127.0.0.1, and ready to be served.
 pub struct Server {
     listener: TcpListener,
-    site: Arc<Site>,
+    site: Arc<ServedSite>,
 }
 
 /// Answers a page's calls, each a name and a JSON body.
@@ -49,7 +49,7 @@ pub(super) trait Responder: Send + Sync {
     fn answer(&self, call: &str, body: &[u8]) -> Option<Result<String>>;
 }
 
-struct Site {
+struct ServedSite {
     guard: Guard,
     responder: Box<dyn Responder>,
     assets: Assets,
@@ -70,8 +70,13 @@ impl Server {
         let refused = |why| Error::new(ErrorKind::Io, format!("cannot listen on port {port}: {why}"));
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(refused)?;
         let guard = Guard::new(listener.local_addr().map_err(refused)?.port())?;
-        let site =
-            Site { guard, responder, assets, held: Semaphore::new(HELD), working: Arc::new(Semaphore::new(WORKING)) };
+        let site = ServedSite {
+            guard,
+            responder,
+            assets,
+            held: Semaphore::new(HELD),
+            working: Arc::new(Semaphore::new(WORKING)),
+        };
         Ok(Server { listener, site: Arc::new(site) })
     }
 
@@ -95,11 +100,11 @@ impl Server {
     }
 }
 
-fn routes(site: Arc<Site>) -> Router {
+fn routes(site: Arc<ServedSite>) -> Router {
     let wrong_method =
-        || Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "files are read with GET, and calls are made with POST");
+        || HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "files are read with GET, and calls are made with POST");
     Router::new()
-        .route("/", get(async |State(site): State<Arc<Site>>| Html(site.assets.index())))
+        .route("/", get(async |State(site): State<Arc<ServedSite>>| Html(site.assets.index())))
         .route("/{file}", get(file))
         .route("/api/{call}", post(call))
         .fallback(async || not_found())
@@ -108,9 +113,9 @@ fn routes(site: Arc<Site>) -> Router {
         .with_state(site)
 }
 
-async fn guarded(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+async fn guarded(State(site): State<Arc<ServedSite>>, request: Request, next: Next) -> Response {
     let mut response = match site.guard.objection(request.headers()) {
-        Some(objection) => Refusal::new(StatusCode::FORBIDDEN, objection).into_response(),
+        Some(objection) => HttpError::new(StatusCode::FORBIDDEN, objection).into_response(),
         None => next.run(request).await,
     };
     for (name, value) in [
@@ -124,49 +129,49 @@ async fn guarded(State(site): State<Arc<Site>>, request: Request, next: Next) ->
     response
 }
 
-struct Refusal(StatusCode, String);
+struct HttpError(StatusCode, String);
 
-impl Refusal {
-    fn new(status: StatusCode, cause: impl Into<String>) -> Refusal {
-        Refusal(status, cause.into())
+impl HttpError {
+    fn new(status: StatusCode, cause: impl Into<String>) -> HttpError {
+        HttpError(status, cause.into())
     }
 }
 
-impl IntoResponse for Refusal {
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         (self.0, axum::Json(serde_json::json!({ "error": self.1 }))).into_response()
     }
 }
 
-fn not_found() -> Refusal {
-    Refusal::new(StatusCode::NOT_FOUND, "there is nothing here")
+fn not_found() -> HttpError {
+    HttpError::new(StatusCode::NOT_FOUND, "there is nothing here")
 }
 
-async fn file(State(site): State<Arc<Site>>, extract::Path(name): extract::Path<String>) -> impl IntoResponse {
+async fn file(State(site): State<Arc<ServedSite>>, extract::Path(name): extract::Path<String>) -> impl IntoResponse {
     site.assets.file(&name).map(|(sort, text)| ([(header::CONTENT_TYPE, sort)], text)).ok_or_else(not_found)
 }
 
 async fn call(
-    State(site): State<Arc<Site>>,
+    State(site): State<Arc<ServedSite>>,
     extract::Path(call): extract::Path<String>,
     headers: HeaderMap,
     body: Body,
 ) -> impl IntoResponse {
     if site.responder.writes(&call) && !site.guard.has_token(&headers) {
         let cause = "changing anything takes this run's token; open the whole address that levelsmith printed";
-        return Err(Refusal::new(StatusCode::FORBIDDEN, cause));
+        return Err(HttpError::new(StatusCode::FORBIDDEN, cause));
     }
     work(&site, call, body).await.map(|answer| ([(header::CONTENT_TYPE, "application/json")], answer))
 }
 
-async fn work(site: &Arc<Site>, call: String, body: Body) -> std::result::Result<String, Refusal> {
-    let busy = || Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy; try again");
+async fn work(site: &Arc<ServedSite>, call: String, body: Body) -> std::result::Result<String, HttpError> {
+    let busy = || HttpError::new(StatusCode::SERVICE_UNAVAILABLE, "the server is busy; try again");
     let _held = site.held.try_acquire().map_err(|_| busy())?;
     let body = tokio::time::timeout(REQUEST_TIME, to_bytes(body, REQUEST_BYTES))
         .await
-        .map_err(|_| Refusal::new(StatusCode::REQUEST_TIMEOUT, "the request did not arrive whole"))?
+        .map_err(|_| HttpError::new(StatusCode::REQUEST_TIMEOUT, "the request did not arrive whole"))?
         .map_err(|_| {
-            Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, format!("a request may hold at most {REQUEST_BYTES} bytes"))
+            HttpError::new(StatusCode::PAYLOAD_TOO_LARGE, format!("a request may hold at most {REQUEST_BYTES} bytes"))
         })?;
     // The job holds the permit, since it goes on even if the browser hangs up.
     let working = Arc::clone(&site.working).acquire_owned().await.map_err(|_| busy())?;
@@ -175,7 +180,7 @@ async fn work(site: &Arc<Site>, call: String, body: Body) -> std::result::Result
         let _working = working;
         site.responder.answer(&call, &body)
     });
-    let answer = answer.await.map_err(|_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "the job failed"))?;
+    let answer = answer.await.map_err(|_| HttpError::new(StatusCode::INTERNAL_SERVER_ERROR, "the job failed"))?;
     answer.ok_or_else(not_found)?.map_err(|error| {
         let status = match error.kind() {
             ErrorKind::Conflict => StatusCode::CONFLICT,
@@ -183,6 +188,6 @@ async fn work(site: &Arc<Site>, call: String, body: Body) -> std::result::Result
             ErrorKind::Io => StatusCode::INTERNAL_SERVER_ERROR,
             _ => StatusCode::BAD_REQUEST,
         };
-        Refusal::new(status, error.to_string())
+        HttpError::new(status, error.to_string())
     })
 }

@@ -9,11 +9,11 @@ use crate::grid::Tile;
 const ELLIPSE_CORNERS: u32 = 64;
 
 /// An object's outline, measured in tiles from the corner of the board.
-pub(super) struct Footprint(Vec<(f64, f64)>);
+pub(super) struct ObjectBounds(Vec<(f64, f64)>);
 
-impl Footprint {
+impl ObjectBounds {
     /// `offset` is that of the object's layer from the corner of the board, in pixels.
-    pub fn of(object: &tiled::Object, offset: (f64, f64)) -> Footprint {
+    pub fn of(object: &tiled::Object, offset: (f64, f64)) -> ObjectBounds {
         let (mut width, mut height) = match object.shape {
             ObjectShape::Rect { width, height }
             | ObjectShape::Ellipse { width, height }
@@ -43,7 +43,7 @@ impl Footprint {
             let (x, y) = (x + across * cos - down * sin, y + across * sin + down * cos);
             (x / f64::from(map.tile_width), y / f64::from(map.tile_height))
         };
-        Footprint(corners.into_iter().map(placed).collect())
+        ObjectBounds(corners.into_iter().map(placed).collect())
     }
 
     /// Left, top, right and bottom.

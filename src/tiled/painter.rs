@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use tiled::{ChunkData, Layer, LayerTileData, LayerType, Map, ObjectShape, PropertyValue, TileLayer};
 
 use super::GROUND_LAYER;
-use super::footprint::Footprint;
+use super::footprint::ObjectBounds;
 use super::tilesets::Meaningful;
 use super::turning::Turning;
 use crate::grid::{Grid, Tile};
@@ -79,20 +79,20 @@ fn terrain_named(terrains: &[Terrain], class: &str) -> Option<u8> {
     terrains.iter().position(|terrain| terrain.name.eq_ignore_ascii_case(class)).map(|place| place as u8)
 }
 
-enum Meaning {
+enum TileMeaning {
     Ground(u8),
     Object(Object),
 }
 
 /// What each typed tile of our tilesets means, by the tileset's place in the map and the tile's id.
-type Meanings = FxHashMap<(usize, u32), Meaning>;
+type Meanings = FxHashMap<(usize, u32), TileMeaning>;
 
 fn meanings(map: &Map, ours: &Meaningful, terrains: &[Terrain]) -> Meanings {
     let mut all = Meanings::default();
     for (place, set) in map.tilesets().iter().enumerate().filter(|(_, set)| ours.includes(set)) {
         for (id, tile) in set.tiles().filter(|(_, tile)| !tile.user_type.is_empty()) {
-            let object = || Meaning::Object(object(&tile.user_type, Tile::default(), texts(&tile.properties)));
-            all.insert((place, id), terrain_named(terrains, &tile.user_type).map_or_else(object, Meaning::Ground));
+            let object = || TileMeaning::Object(object(&tile.user_type, Tile::default(), texts(&tile.properties)));
+            all.insert((place, id), terrain_named(terrains, &tile.user_type).map_or_else(object, TileMeaning::Ground));
         }
     }
     all
@@ -131,7 +131,8 @@ pub(super) fn paint(map: &Map, ours: &Meaningful, terrains: Vec<Terrain>) -> Res
     let ground_in = |leaf: &Leaf| {
         let mut count = 0u64;
         each_tile(&leaf.layer, |_, tile| {
-            count += u64::from(matches!(meanings.get(&(tile.tileset_index(), tile.id())), Some(Meaning::Ground(_))));
+            count +=
+                u64::from(matches!(meanings.get(&(tile.tileset_index(), tile.id())), Some(TileMeaning::Ground(_))));
         });
         std::cmp::Reverse(count)
     };
@@ -246,8 +247,8 @@ impl Painter<'_> {
             match meaning {
                 None => (others, first_other) = (others + 1, first_other.or(Some((at, *tile)))),
                 Some(_) if !scene.ground.contains(on_board) => off_board += 1,
-                Some(&Meaning::Ground(terrain)) => (scene.ground[on_board], holds_ground) = (terrain, true),
-                Some(Meaning::Object(object)) => {
+                Some(&TileMeaning::Ground(terrain)) => (scene.ground[on_board], holds_ground) = (terrain, true),
+                Some(TileMeaning::Object(object)) => {
                     let mut object = Object { tile: on_board, ..object.clone() };
                     Turning {
                         swaps_axes: tile.flip_d,
@@ -298,7 +299,7 @@ impl Painter<'_> {
         if !thing.visible {
             self.painting.notes.push(format!("object {} (`{class}`) is hidden, and counts all the same", thing.id()));
         }
-        let (footprint, scene) = (Footprint::of(thing, self.offset(leaf)), &mut self.painting.scene);
+        let (footprint, scene) = (ObjectBounds::of(thing, self.offset(leaf)), &mut self.painting.scene);
         let (tile, (corner, width, height)) = (footprint.middle(), footprint.bounds());
         if let Some(terrain) = terrain {
             let (covered, steps) = footprint.covered(scene.ground.width(), scene.ground.height());

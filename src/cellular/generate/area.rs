@@ -16,7 +16,7 @@ const WIDE_CORRIDOR: usize = 18;
 
 /// A board that the solution must fit.
 #[derive(Clone, Debug)]
-pub(super) struct Area {
+pub(super) struct BoardArea {
     /// Whether each tile is a rock that the designer drew.
     pub drawn: Grid<bool>,
     pub shape: Option<SolutionShape>,
@@ -81,14 +81,14 @@ fn check_agreement(options: &Options) -> Result<()> {
     clashes.into_iter().find(|clash| clash.0).map_or(Ok(()), |(_, cause)| Err(Error::options(cause)))
 }
 
-impl Area {
+impl BoardArea {
     /// `None` if the options leave the board to the progression.
-    pub fn new(options: &Options, cells: usize, rocks: usize) -> Result<Option<Area>> {
+    pub fn new(options: &Options, cells: usize, rocks: usize) -> Result<Option<BoardArea>> {
         check_agreement(options)?;
         if let Some(rows) = &options.area_rows {
             let drawn = read(&Source::new("area-rows", rows.join("\n")))?;
             limits::check("the area's longer side", drawn.width().max(drawn.height()) as u64, LONGEST_SIDE)?;
-            return Ok(Some(Area { drawn, shape: None }));
+            return Ok(Some(BoardArea { drawn, shape: None }));
         }
         let (width, height, shape) = (side("width", options.width)?, side("height", options.height)?, options.shape);
         if width.is_none() && height.is_none() && shape.is_none() {
@@ -98,10 +98,10 @@ impl Area {
         let sized = |tiles: usize| {
             let across = |side: i32| (tiles.div_ceil(side as usize) as u64).min(LONGEST_SIDE) as i32;
             let width = width.or(height.map(across)).unwrap_or((tiles * 3 / 4).isqrt().max(2) as i32);
-            Area { drawn: Grid::new(width, height.unwrap_or(across(width)), false), shape }
+            BoardArea { drawn: Grid::new(width, height.unwrap_or(across(width)), false), shape }
         };
         let least = shape.map_or(2 * cells + rocks, |shape| cells + shape.spare_tiles(cells));
-        let has_room = |area: &Area| area.open_tiles(cells).is_some_and(|open| open >= least);
+        let has_room = |area: &BoardArea| area.open_tiles(cells).is_some_and(|open| open >= least);
         Ok(Some((least..3 * least + 16).map(sized).find(has_room).unwrap_or_else(|| sized(least))))
     }
 

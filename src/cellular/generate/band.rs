@@ -8,7 +8,7 @@ use std::fmt;
 use rayon::prelude::*;
 
 use super::appraisal::Appraiser;
-use super::plan::{Contents, Plan};
+use super::plan::{CellCounts, Plan};
 use super::{Difficulty, climb, graph};
 use crate::cellular::solve::measure::{
     EFFORT, EFFORT_BUDGET, MOST_CELLS, RECORDED_SEED, SAMPLING_WORK, SEARCHES, SHARE, Sample, chance, median_effort,
@@ -61,7 +61,7 @@ pub(super) struct Band {
 impl Band {
     /// The band of that name for the plan's levels, or why they have none.
     pub fn of(name: Difficulty, plan: &Plan) -> Result<Band, String> {
-        let Contents { producers, resources, .. } = plan.contents;
+        let CellCounts { producers, resources, .. } = plan.contents;
         let band = |measure, (low, high)| Band { name, measure, low, high, screening: 3 };
         let shares = SHARES.get(producers.saturating_sub(5)).filter(|_| plan.contents.cells() <= MOST_CELLS);
         match shares {

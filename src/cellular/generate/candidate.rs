@@ -1,7 +1,7 @@
 //! A need graph on a layout, set on a board with its rocks and a shuffled start.
 
 use super::outlook::{NOBODY, Slots};
-use super::plan::{Contents, Plan};
+use super::plan::{CellCounts, Plan};
 use super::{Progression, shape};
 use crate::cellular::fixture::resource_name;
 use crate::cellular::scatter::scatter;
@@ -70,7 +70,7 @@ impl Candidate {
 
 /// The cells under the game's ids, not yet on their tiles.
 fn cells(blueprint: &Blueprint, plan: &Plan) -> Vec<Cell> {
-    let Contents { progression, resources, red_mycos, white_mycos, .. } = plan.contents;
+    let CellCounts { progression, resources, red_mycos, white_mycos, .. } = plan.contents;
     let mut makers = vec![0; resources];
     let producers = blueprint.slots.iter().map(|slots| {
         let [resource, needs @ ..] = slots.map(|resource| resource as usize);

@@ -1,7 +1,7 @@
 //! The tiles of a solution on a board with rocks: grown between the walls, pierced by pillars, and given its mycos.
 
 use super::area::Walls;
-use super::plan::{Contents, Plan};
+use super::plan::{CellCounts, Plan};
 use super::{SolutionShape, shape};
 use crate::cellular::solve::measure::structure::{compactness, inner_rocks, touching};
 use crate::grid::{Grid, Tile};
@@ -199,7 +199,7 @@ fn round_off(covers: &mut Grid<Cover>, core: &[Tile], taken: usize, spare: usize
 /// Nor is it beside a dead end: a cell there with three needs would take up all four of the myco's slots.
 fn with_mycos_last(
     mut tiles: Vec<Tile>,
-    contents: &Contents,
+    contents: &CellCounts,
     neck: Option<Tile>,
     random: &mut Stream,
 ) -> Option<(Vec<Tile>, usize)> {

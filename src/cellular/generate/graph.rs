@@ -7,7 +7,7 @@ use super::candidate::{Blueprint, Candidate};
 use super::exam::Exam;
 use super::needs::Needs;
 use super::outlook::{NOBODY, Slots};
-use super::plan::{Contents, Plan};
+use super::plan::{CellCounts, Plan};
 use super::shape;
 use crate::cellular::fixture::MOST_SLOTS;
 use crate::grid::Tile;
@@ -73,7 +73,7 @@ struct BlobGraph {
 }
 
 impl BlobGraph {
-    fn draw(contents: &Contents, random: &mut Stream) -> Result<BlobGraph, &'static str> {
+    fn draw(contents: &CellCounts, random: &mut Stream) -> Result<BlobGraph, &'static str> {
         let mut blobs = (0..MOST_BLOBS)
             .filter_map(|tried| shape::blob(contents.producers, contents.mycos(), tried < CHOOSY_BLOBS, random));
         let layout = blobs.find(|layout| contents.board_around(shape::bounds(layout).1).is_some()).ok_or("no-room")?;
@@ -160,14 +160,14 @@ impl BlobGraph {
 }
 
 /// A product for each producer: every resource in a random order, over and over.
-fn products(contents: &Contents, random: &mut Stream) -> Vec<u32> {
+fn products(contents: &CellCounts, random: &mut Stream) -> Vec<u32> {
     let mut resources: Vec<u32> = (0..contents.resources as u32).collect();
     random.shuffle(&mut resources);
     resources.into_iter().cycle().take(contents.producers).collect()
 }
 
 /// The last resort: each producer of a path needs the one before it and the two after, in rows of this width.
-pub(super) fn chain(contents: &Contents, width: usize, random: &mut Stream) -> Blueprint {
+pub(super) fn chain(contents: &CellCounts, width: usize, random: &mut Stream) -> Blueprint {
     let products = products(contents, random);
     let slots = (0..products.len()).map(|cell| {
         let first = cell.saturating_sub(1).min(products.len() - 4);

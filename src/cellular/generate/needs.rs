@@ -1,11 +1,11 @@
-//! Draws the needs of producers on fixed tiles, and anneals them until the [`Reach`] estimate meets them all.
+//! Draws the needs of producers on fixed tiles, and anneals them until the [`ResourceReach`] estimate meets them all.
 //!
 //! Left alone, annealing settles into closed blocks of four that need only one another. So the edges of a spanning tree
 //! must trade too, which joins the circuit and can still be checked one producer at a time.
 
 use arrayvec::ArrayVec;
 
-use super::outlook::{NOBODY, Outlook, Reach, Slots};
+use super::outlook::{NOBODY, Outlook, ResourceReach, Slots};
 use crate::cellular::flow::leader;
 use crate::seed::Stream;
 
@@ -25,7 +25,7 @@ const MOST_TREES: usize = 10;
 
 /// A need graph in the making.
 pub(super) struct Needs {
-    reach: Reach,
+    reach: ResourceReach,
     /// For each producer, a bit for each direction in which the spanning tree leaves it.
     tree: Vec<u8>,
     /// Holds every producer with a fault, and some that had one.
@@ -39,7 +39,7 @@ impl Needs {
     pub fn draw(neighbours: Vec<[u32; 4]>, products: &[u32], random: &mut Stream) -> Needs {
         let slots = (0..products.len()).map(|cell| nearby(&neighbours, products, cell, random)).collect();
         Needs {
-            reach: Reach::new(neighbours, slots),
+            reach: ResourceReach::new(neighbours, slots),
             tree: vec![0; products.len()],
             suspects: Vec::new(),
             is_suspect: vec![false; products.len()],

@@ -70,7 +70,7 @@ impl SlotAlignment {
 }
 
 /// The estimate for producers on fixed tiles.
-pub(super) struct Reach {
+pub(super) struct ResourceReach {
     neighbours: Vec<[u32; 4]>,
     slots: Vec<Slots>,
     links: Vec<[SlotAlignment; 4]>,
@@ -81,11 +81,11 @@ pub(super) struct Reach {
     is_stale: Vec<bool>,
 }
 
-impl Reach {
+impl ResourceReach {
     /// `neighbours` lists each producer's in reading order.
-    pub fn new(neighbours: Vec<[u32; 4]>, slots: Vec<Slots>) -> Reach {
+    pub fn new(neighbours: Vec<[u32; 4]>, slots: Vec<Slots>) -> ResourceReach {
         let count = slots.len();
-        let mut reach = Reach {
+        let mut reach = ResourceReach {
             neighbours,
             slots,
             links: vec![Default::default(); count],
@@ -111,7 +111,7 @@ impl Reach {
         self.outlooks[cell]
     }
 
-    /// Changes a need. The outlooks follow at the next [`Reach::settle`].
+    /// Changes a need. The outlooks follow at the next [`ResourceReach::settle`].
     pub fn set_need(&mut self, cell: usize, slot: usize, resource: u32) {
         self.slots[cell][slot] = resource;
         self.relink(cell);

@@ -1,6 +1,6 @@
 //! Options turned into the numbers of one level, with every default filled in and the impossible refused.
 
-use super::area::Area;
+use super::area::BoardArea;
 use super::fitting::MycoJob;
 use super::wishes::FIGURES;
 use super::{Difficulty, Options, Progression, shape};
@@ -30,7 +30,7 @@ pub(super) enum Sizing {
 
 /// What is in a level.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Contents {
+pub(super) struct CellCounts {
     pub progression: Progression,
     pub producers: usize,
     pub needs: usize,
@@ -46,9 +46,9 @@ pub(super) struct Contents {
 #[derive(Clone, Debug)]
 pub(super) struct Plan {
     pub level: u32,
-    pub contents: Contents,
+    pub contents: CellCounts,
     /// The designer's board, which takes the place of the one that the contents would get.
-    pub area: Option<Area>,
+    pub area: Option<BoardArea>,
     /// Whether needs are fitted to a footprint and steered. If not, the level is the progression's own.
     pub is_fitted: bool,
     pub required: Requirements,
@@ -91,8 +91,8 @@ impl Plan {
         engine.window = setting("win-recent-flow-window-ticks", options.win_recent_flow_window_ticks, engine.window)?;
         engine.duration = setting("win-duration-ticks", options.win_duration_ticks, engine.duration)?;
         let alive_at_end = options.required_alive_ticks_at_end.max(options.shape_first_sustained_ticks).unwrap_or(0);
-        let contents = Contents::new(options, level)?;
-        let area = Area::new(options, contents.cells(), contents.rocks)?;
+        let contents = CellCounts::new(options, level)?;
+        let area = BoardArea::new(options, contents.cells(), contents.rocks)?;
         let required = Requirements::parse(options.require.as_deref().unwrap_or_default(), &FIGURES)?;
         let is_designed = area.is_some() || contents.needs < 3 || options.resources.is_some();
         let is_fitted = is_designed || !required.is_empty() && contents.can_be_fitted();
@@ -148,7 +148,7 @@ impl Plan {
 
     /// Mycos are proved needed unless that would leave few need graphs, or stand in the way of what was asked.
     pub fn myco_job(&self) -> MycoJob {
-        let Contents { resources, needs, .. } = self.contents;
+        let CellCounts { resources, needs, .. } = self.contents;
         let (least, most) = self.required.bounds("needs_mycos");
         let is_free_to = most >= 1.0 && self.difficulty.is_none() && !self.required.uses("wins_without_mycos");
         if least > 0.0 || is_free_to && resources >= 3 * needs {
@@ -186,8 +186,8 @@ fn ticks(options: &Options, duration: u32, alive_at_end: u32) -> Result<u32> {
     }
 }
 
-impl Contents {
-    fn new(options: &Options, level: u32) -> Result<Contents> {
+impl CellCounts {
+    fn new(options: &Options, level: u32) -> Result<CellCounts> {
         let progression = options.progression.unwrap_or_default();
         let is_myco = progression == Progression::Myco;
         let producers = u64::from(options.producers.unwrap_or(level + 3));
@@ -210,7 +210,7 @@ impl Contents {
         let usual = if is_myco { (producers - producers / 6).min(MOST_MYCO_RESOURCES) } else { producers };
         // Cells with one need trade only with those of the same two resources, unless a myco stands between.
         let usual = if needs == 1 { usual.min(2 + 2 * mycos) } else { usual };
-        Ok(Contents {
+        Ok(CellCounts {
             progression,
             producers,
             needs,
@@ -223,7 +223,7 @@ impl Contents {
     }
 
     fn check_resources(&self) -> Result<()> {
-        let Contents { resources, needs, producers, .. } = *self;
+        let CellCounts { resources, needs, producers, .. } = *self;
         let most = if needs == 1 { producers.min(2 + 2 * self.mycos()) } else { producers };
         if (needs + 1..=most).contains(&resources) {
             return Ok(());

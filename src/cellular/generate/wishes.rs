@@ -1,7 +1,7 @@
 //! The figures that can be named, and the refusal of a wish that the options leave no way to grant.
 
 use super::Difficulty;
-use super::area::Area;
+use super::area::BoardArea;
 use super::plan::Plan;
 use crate::cellular::flow::MOST_LETTERS;
 use crate::cellular::solve::measure::{MOST_CELLS, MOST_PLAYED_CELLS, SHARE};
@@ -60,7 +60,7 @@ impl Plan {
 
     fn why_fixed(&self, figure: &str) -> Option<String> {
         let contents = &self.contents;
-        let has_walls = self.area.as_ref().is_some_and(Area::has_own_rocks);
+        let has_walls = self.area.as_ref().is_some_and(BoardArea::has_own_rocks);
         let is_too_large = contents.cells() > MOST_PLAYED_CELLS || contents.resources > MOST_LETTERS;
         let why = match figure {
             "cells" | "glowing" => "the counts of producers and mycos decide it",

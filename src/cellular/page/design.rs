@@ -42,7 +42,7 @@ pub(super) struct DraftLevel {
 /// Which of a design's two arrangements is meant.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum Side {
+pub(super) enum ShownSide {
     #[default]
     Solution,
     Start,
@@ -97,10 +97,10 @@ impl EditedLevel {
     }
 
     /// One side's arrangement, and how a player comes to it.
-    pub fn side(&self, side: Side) -> Result<(Fixture, Entry)> {
+    pub fn side(&self, side: ShownSide) -> Result<(Fixture, Entry)> {
         Ok(match side {
-            Side::Start => (self.start.clone(), Entry::Loaded),
-            Side::Solution => (self.start.arranged(&self.layout), judge::entry_after(self.drags()?)),
+            ShownSide::Start => (self.start.clone(), Entry::Loaded),
+            ShownSide::Solution => (self.start.arranged(&self.layout), judge::entry_after(self.drags()?)),
         })
     }
 
@@ -142,7 +142,7 @@ impl EditedLevel {
         let wins = |(fixture, entry): (Fixture, Entry)| {
             Sim::entered_on(self.engines.lead(), &fixture, &self.layout, entry).run_until_won(self.ticks).is_some()
         };
-        self.side(Side::Solution).is_ok_and(wins)
+        self.side(ShownSide::Solution).is_ok_and(wins)
     }
 
     /// The design with a start that a player can be given. A file by itself that wins, or that was mended to win, is
@@ -195,7 +195,7 @@ impl DraftLevel {
         if design.layout.is_empty() {
             return Err(Error::input("the board has no cells, so it cannot be saved as a level"));
         }
-        let (solution, entry) = design.side(Side::Solution)?;
+        let (solution, entry) = design.side(ShownSide::Solution)?;
         let closeness = |entry| {
             let mut sim = Sim::entered_on(design.loses_on(&solution, entry)?, &solution, &design.layout, entry);
             Some(judge::conclude(&mut sim, &solution, ticks).closeness)

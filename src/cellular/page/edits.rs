@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
-use super::design::{EditedLevel, Side};
+use super::design::{EditedLevel, ShownSide};
 use crate::cellular::fixture::{DEFAULT_CAPACITY, MOST_SLOTS, SHIPPING_SOURCE_RATE, resource_name};
 use crate::cellular::{Cell, CellKind, Fixture, Role, Slot, Supply};
 use crate::grid::{self, Tile};
@@ -47,10 +47,10 @@ pub(super) enum Edit {
 }
 
 impl EditedLevel {
-    pub fn edited(&self, side: Side, edit: Edit) -> Result<EditedLevel> {
+    pub fn edited(&self, side: ShownSide, edit: Edit) -> Result<EditedLevel> {
         let (mut start, mut layout) = (self.start.clone(), self.layout.clone());
         match edit {
-            Edit::Drag { cell, to } if side == Side::Solution => drag(&start, &mut layout, cell, to)?,
+            Edit::Drag { cell, to } if side == ShownSide::Solution => drag(&start, &mut layout, cell, to)?,
             Edit::Drag { cell, to } => {
                 let mut tiles = start.layout();
                 drag(&start, &mut tiles, cell, to)?;
@@ -83,7 +83,7 @@ fn drag(board: &Fixture, layout: &mut [Tile], cell: usize, to: Tile) -> Result<(
 }
 
 /// A cell that only starts on the new rock's tile, out of sight, steps aside.
-fn toggle_rock(start: &mut Fixture, layout: &[Tile], side: Side, tile: Tile) -> Result<()> {
+fn toggle_rock(start: &mut Fixture, layout: &[Tile], side: ShownSide, tile: Tile) -> Result<()> {
     let place = match start.rocks.binary_search(&tile) {
         Ok(place) => {
             start.rocks.remove(place);
@@ -100,7 +100,7 @@ fn toggle_rock(start: &mut Fixture, layout: &[Tile], side: Side, tile: Tile) -> 
     if let Some(cell) = standing(&starting) {
         let taken: BTreeSet<Tile> = starting.into_iter().collect();
         let free = grid::tiles(start.width, start.height).filter(|free| start.is_open(*free) && !taken.contains(free));
-        let aside = free.min_by_key(|free| free.distance(tile)).filter(|_| side == Side::Solution);
+        let aside = free.min_by_key(|free| free.distance(tile)).filter(|_| side == ShownSide::Solution);
         let id = &start.cells[cell].id;
         start.cells[cell].tile = aside.ok_or_else(|| Error::input(format!("`{id}` starts on {tile}")))?;
     }

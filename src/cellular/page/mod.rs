@@ -9,7 +9,7 @@ pub(crate) mod replay;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use self::design::{DraftLevel, EditedLevel, Side};
+use self::design::{DraftLevel, EditedLevel, ShownSide};
 use self::edits::Edit;
 use self::faults::ShownFault;
 use self::replay::{BoardTable, TickFrame};
@@ -56,7 +56,7 @@ impl Page for CellularPage {
         let detail = origin.report_levels.map_or(Detail::LIVE, Detail::of_report);
         let design = EditedLevel::open(origin)?;
         let lacks_solution = !origin.loose && design::stored_layout(&design.start, origin).is_none();
-        json::compact(&SideView { lacks_solution, ..SideView::new(&design, Side::Solution, detail)? })
+        json::compact(&SideView { lacks_solution, ..SideView::new(&design, ShownSide::Solution, detail)? })
     }
 
     fn call(&self, name: &str, body: &[u8]) -> Option<Result<String>> {
@@ -115,7 +115,7 @@ impl Detail {
 struct SideView {
     /// A report has none, as nothing in it can be edited.
     draft: Option<DraftLevel>,
-    side: Side,
+    side: ShownSide,
     /// Whether the stored solution is absent, or is not of this start, so that the start stands in for it.
     lacks_solution: bool,
     table: BoardTable,
@@ -146,11 +146,11 @@ struct SideVerdict {
 }
 
 impl SideView {
-    fn new(design: &EditedLevel, side: Side, detail: Detail) -> Result<SideView> {
+    fn new(design: &EditedLevel, side: ShownSide, detail: Detail) -> Result<SideView> {
         let (fixture, entry) = design.side(side)?;
         let (layout, ticks) = (fixture.layout(), design.ticks);
         let (start_wins_on, loses_loaded_on) = (design.start_wins_on(), design.loses_on(&fixture, Entry::Loaded));
-        let at_fault = if side == Side::Start { start_wins_on } else { design.loses_on(&fixture, entry) };
+        let at_fault = if side == ShownSide::Start { start_wins_on } else { design.loses_on(&fixture, entry) };
         let runtime = at_fault.unwrap_or(design.engines.lead());
         let mut sim = Sim::entered_on(runtime, &fixture, &layout, entry);
         let run = judge::conclude(&mut sim, &fixture, ticks);
@@ -177,7 +177,11 @@ impl SideView {
             table: BoardTable::of(&fixture),
             verdict,
             // A start is meant to starve.
-            faults: if side == Side::Start { Vec::new() } else { faults::of(design.engines, &fixture, entry, ticks)? },
+            faults: if side == ShownSide::Start {
+                Vec::new()
+            } else {
+                faults::of(design.engines, &fixture, entry, ticks)?
+            },
             frames: replay::record(&mut sim, &fixture, shown.min(ticks)),
         })
     }
@@ -187,7 +191,7 @@ impl SideView {
 struct Editing {
     draft: DraftLevel,
     #[serde(default)]
-    side: Side,
+    side: ShownSide,
     edit: Option<Edit>,
 }
 
@@ -215,7 +219,7 @@ struct Suggestion {
 
 fn suggest(Asking { draft, allow_need_changes }: Asking) -> Result<Suggestion> {
     let design = draft.design()?;
-    let (solution, entry) = design.side(Side::Solution)?;
+    let (solution, entry) = design.side(ShownSide::Solution)?;
     let faults =
         if design.is_solved() { Vec::new() } else { faults::of(design.engines, &solution, entry, design.ticks)? };
     if let Some(fault) = faults.first().filter(|fault| fault.is_beyond_layout() && !allow_need_changes) {

@@ -17,7 +17,7 @@ pub(crate) struct BoardTable {
     height: i32,
     rocks: Vec<Tile>,
     resources: Vec<Resource>,
-    cells: Vec<Piece>,
+    cells: Vec<ReplayCell>,
 }
 
 #[derive(Serialize)]
@@ -27,7 +27,7 @@ struct Resource {
 }
 
 #[derive(Serialize)]
-struct Piece {
+struct ReplayCell {
     id: String,
     kind: CellKind,
     x: i32,
@@ -53,7 +53,7 @@ impl BoardTable {
                 Gauge { resource: slot.resource, role: slot.role, full: slot.capacity.min(most) }
             });
             let Tile { x, y } = cell.tile;
-            Piece { id: cell.id.clone(), kind: cell.kind, x, y, product: cell.product(), slots: slots.collect() }
+            ReplayCell { id: cell.id.clone(), kind: cell.kind, x, y, product: cell.product(), slots: slots.collect() }
         };
         let resource =
             |(index, name): (usize, &String)| Resource { name: name.clone(), colour: resource_colour(index) };

@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 use super::avx2;
 use super::board::{NONE, RunState};
 use super::lanes::{self, LaneBounds};
-use super::offer::{Deal, EDGE_SHIFT, Key, TradeLink};
+use super::offer::{Deal, EDGE_SHIFT, OfferKey, TradeLink};
 use super::stock::{RELAY_CAPACITY, Stock};
 
 #[derive(Clone, Debug, Default)]
@@ -196,7 +196,7 @@ impl OfferQueue<u64> {
     }
 }
 
-impl<K: Key> OfferQueue<K> {
+impl<K: OfferKey> OfferQueue<K> {
     fn round_one_by_one(&mut self, floor: &mut TradeEdges, board: &mut RunState) {
         let max_swap = board.engine.max_swap;
         let best = |_, link: &TradeLink, stocks: &[Stock]| link.best::<K, false>(stocks, max_swap);

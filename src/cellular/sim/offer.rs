@@ -18,7 +18,7 @@ pub(super) const EDGE_SHIFT: u32 = 5;
 pub(super) const SIZE_SHIFT: u32 = 26;
 
 /// An integer wide enough to hold an offer, with the top bit left to mean that there is none.
-pub(super) trait Key:
+pub(super) trait OfferKey:
     Copy + Ord + From<u32> + BitOr<Output = Self> + Shl<u32, Output = Self> + Shr<u32, Output = Self>
 {
     /// Bits in a quantity.
@@ -33,7 +33,7 @@ pub(super) trait Key:
     fn low(self) -> u32;
 }
 
-impl Key for u64 {
+impl OfferKey for u64 {
     const BITS: u32 = 11;
     const NONE: u64 = 1 << 63;
 
@@ -42,7 +42,7 @@ impl Key for u64 {
     }
 }
 
-impl Key for u128 {
+impl OfferKey for u128 {
     const BITS: u32 = 31;
     const NONE: u128 = 1 << 127;
 
@@ -89,7 +89,7 @@ impl TradeLink {
     }
 
     /// The best offer as of the start of the round, without its edge. If `FITS`, only those count that still fit.
-    pub fn best<K: Key, const FITS: bool>(&self, stocks: &[Stock], max_swap: i32) -> K {
+    pub fn best<K: OfferKey, const FITS: bool>(&self, stocks: &[Stock], max_swap: i32) -> K {
         let best = |side| match self.shared {
             2 => self.best_purchase::<K, 2, FITS>(side, stocks, max_swap.into()),
             3 => self.best_purchase::<K, 3, FITS>(side, stocks, max_swap.into()),
@@ -99,7 +99,12 @@ impl TradeLink {
         best(0).min(best(1))
     }
 
-    fn best_purchase<K: Key, const N: usize, const FITS: bool>(&self, side: usize, stocks: &[Stock], max: i64) -> K {
+    fn best_purchase<K: OfferKey, const N: usize, const FITS: bool>(
+        &self,
+        side: usize,
+        stocks: &[Stock],
+        max: i64,
+    ) -> K {
         let (buyer, seller) = (&stocks[self.cells[side] as usize], &stocks[self.cells[1 - side] as usize]);
         let (buyer_fee, seller_fee) = (i64::from(self.fees[side]), i64::from(self.fees[1 - side]));
         let size = |spare: i64, lack: i64| {
@@ -191,7 +196,7 @@ impl DealSide {
 impl Deal {
     /// `largest` is what the key's size was subtracted from, and all ones.
     #[inline]
-    pub fn unpack<K: Key>(key: K, largest: u32, links: &[TradeLink]) -> Deal {
+    pub fn unpack<K: OfferKey>(key: K, largest: u32, links: &[TradeLink]) -> Deal {
         let low = key.low() as usize;
         let (bought, paid, buyer) = (low % 4, (low >> PAID_SHIFT) % 4, (low >> SIDE_SHIFT) % 2);
         let edge = (low % (1 << SIZE_SHIFT)) >> EDGE_SHIFT;

@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
-use super::Puzzle;
+use super::SearchTask;
 use super::assemble::{self, Assembler, Bonds};
 use super::board::{Arrangement, LayoutStep};
 use super::estimate::ReachEstimate;
@@ -95,7 +95,7 @@ struct Nearest {
 
 /// One worker's buffers. Nothing in them outlasts an attempt.
 pub(super) struct Annealer<'a> {
-    puzzle: &'a Puzzle<'a>,
+    puzzle: &'a SearchTask<'a>,
     wiring: Wiring<'a>,
     reach: ReachEstimate,
     pub referee: Referee<'a>,
@@ -107,7 +107,7 @@ pub(super) struct Annealer<'a> {
 }
 
 impl<'a> Annealer<'a> {
-    pub fn new(puzzle: &'a Puzzle<'a>) -> Annealer<'a> {
+    pub fn new(puzzle: &'a SearchTask<'a>) -> Annealer<'a> {
         Annealer {
             puzzle,
             wiring: Wiring::new(&puzzle.nets, Arrangement::new(puzzle.level)),

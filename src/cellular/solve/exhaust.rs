@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Puzzle;
+use super::SearchTask;
 use super::board::Arrangement;
 use super::referee::Referee;
 use super::search::BestSoFar;
@@ -22,7 +22,7 @@ const MOST_SHAPES: usize = 40_000;
 const MOST_TILES: i32 = 32 * 32;
 
 /// The shapes of a level, if it is small enough to search whole.
-fn shapes(puzzle: &Puzzle) -> Option<Vec<Vec<Tile>>> {
+fn shapes(puzzle: &SearchTask) -> Option<Vec<Vec<Tile>>> {
     let level = puzzle.level;
     let orders =
         (1..=level.cells.len()).try_fold(1, usize::checked_mul).filter(|&orders| orders <= MOST_ARRANGEMENTS)?;
@@ -65,7 +65,7 @@ fn grown(level: &Fixture, shapes: &BTreeSet<Vec<Tile>>, steps: &[Tile]) -> Optio
 }
 
 /// Offers every winner to `progress`. If there provably is none, says so as a clause.
-pub(super) fn search(puzzle: &Puzzle, progress: &mut BestSoFar, budget: u64) -> Option<String> {
+pub(super) fn search(puzzle: &SearchTask, progress: &mut BestSoFar, budget: u64) -> Option<String> {
     let shapes = shapes(puzzle)?;
     let (mut board, mut reach) = (Arrangement::new(puzzle.level), puzzle.reach.clone());
     let mut referee = Referee::new(puzzle.level, puzzle.ticks, puzzle.engines);

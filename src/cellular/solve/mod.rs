@@ -45,7 +45,7 @@ pub(crate) use search::effort;
 pub use solution::{Solution, Status};
 
 use self::referee::Referee;
-use self::search::{Attempts, BestSoFar, Puzzle};
+use self::search::{Attempts, BestSoFar, SearchTask};
 use super::{Drag, Fixture};
 use crate::search::{Tally, Watcher};
 use crate::{Error, Result};
@@ -67,7 +67,7 @@ fn solve_watched(
     watcher: Option<Watcher>,
 ) -> Result<Solution> {
     let budget = options.budget(start)?;
-    let puzzle = Puzzle::new(start, options::ticks(start, options.solution_ticks)?, options.engine);
+    let puzzle = SearchTask::new(start, options::ticks(start, options.solution_ticks)?, options.engine);
     let (standing, hinted) = (start.layout(), hint.map(|hint| &hint.layout[..]));
     if hinted.is_some_and(|layout| layout.len() != standing.len() || layout.iter().any(|&tile| !start.is_open(tile))) {
         return Err(Error::input("the hint was read for another start"));
@@ -98,7 +98,7 @@ fn solve_watched(
     Ok(solution)
 }
 
-fn conclude(puzzle: &Puzzle, progress: BestSoFar, proof: Option<String>) -> Solution {
+fn conclude(puzzle: &SearchTask, progress: BestSoFar, proof: Option<String>) -> Solution {
     let BestSoFar { layout, grade, work, tally } = progress;
     let (status, reason) = match proof {
         _ if grade.wins() => (Status::Solved, None),

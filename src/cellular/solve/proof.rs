@@ -3,7 +3,7 @@
 //! Each is about layouts reached by dragging, which empties every slot. The start where it stands, as it is loaded and
 //! after a cell is dropped on its own tile, is for the caller to try.
 
-use super::Puzzle;
+use super::SearchTask;
 use super::board::Arrangement;
 use super::estimate::{SharedSlots, SlotMask, TradingCell};
 use super::parted::parted;
@@ -14,7 +14,7 @@ use crate::grid::{Grid, Tile};
 const MOST_CELLS_TO_POOL: usize = 400;
 
 /// The first reason found, as a clause.
-pub(super) fn obstacle(puzzle: &Puzzle) -> Option<String> {
+pub(super) fn obstacle(puzzle: &SearchTask) -> Option<String> {
     let (level, traders) = (puzzle.level, &puzzle.reach.traders);
     if level.required_cells.is_empty() {
         return Some("no cell is required, and a circuit without one is never alive".to_string());
@@ -72,7 +72,7 @@ fn unpaid(level: &Fixture, traders: &[TradingCell]) -> Option<String> {
 }
 
 /// A swap takes two slots for the resource. A myco can supply one, but picks only what some other cell has.
-fn untradable(puzzle: &Puzzle) -> Option<String> {
+fn untradable(puzzle: &SearchTask) -> Option<String> {
     let mut holders = vec![usize::from(!puzzle.mycos.is_empty()); puzzle.level.resources.len()];
     puzzle.reach.traders.iter().flat_map(|trader| &trader.resources).for_each(|&id| holders[id as usize] += 1);
     let name = &puzzle.level.resources[*puzzle.level.required_resources.iter().find(|&&id| holders[id] < 2)?];

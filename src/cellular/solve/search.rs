@@ -26,7 +26,7 @@ const WAVE: u64 = 8;
 const POLISHING: u64 = 64;
 
 /// A level, and the tables that all attempts at it share.
-pub(super) struct Puzzle<'a> {
+pub(super) struct SearchTask<'a> {
     pub level: &'a Fixture,
     pub ticks: u32,
     pub engines: Engines,
@@ -37,12 +37,12 @@ pub(super) struct Puzzle<'a> {
     bonds: OnceLock<Option<Bonds>>,
 }
 
-impl<'a> Puzzle<'a> {
-    pub fn new(level: &'a Fixture, ticks: u32, engines: Engines) -> Puzzle<'a> {
+impl<'a> SearchTask<'a> {
+    pub fn new(level: &'a Fixture, ticks: u32, engines: Engines) -> SearchTask<'a> {
         let reach = ReachEstimate::new(level);
         let nets = Nets::new(&reach.traders, level.resources.len());
         let mycos = (0..).zip(&level.cells).filter(|(_, cell)| cell.is_myco()).map(|(index, _)| index).collect();
-        Puzzle { level, ticks, engines, reach, nets, mycos, sketch: OnceLock::new(), bonds: OnceLock::new() }
+        SearchTask { level, ticks, engines, reach, nets, mycos, sketch: OnceLock::new(), bonds: OnceLock::new() }
     }
 
     pub fn sketch(&self) -> Option<&Sketch> {
@@ -90,7 +90,7 @@ impl BestSoFar {
 /// How to search.
 #[derive(Clone, Copy)]
 pub(super) struct Attempts<'a> {
-    pub puzzle: &'a Puzzle<'a>,
+    pub puzzle: &'a SearchTask<'a>,
     pub seed: u64,
     pub budget: u64,
     /// A layout that every other attempt sets out from.
@@ -168,7 +168,7 @@ impl Attempts<'_> {
 /// The work, in annealing moves, that a blind search on one thread does up to its first win as played on the C#
 /// engine, or `None` if that is more than `budget`. Levels record it, so it stays a plain annealing search.
 pub(crate) fn effort(level: &Fixture, seed: u64, budget: u64) -> Option<u64> {
-    let puzzle = Puzzle::new(level, DEFAULT_TICKS.max(level.deadline()), Engines::Csharp);
+    let puzzle = SearchTask::new(level, DEFAULT_TICKS.max(level.deadline()), Engines::Csharp);
     if super::proof::obstacle(&puzzle).is_some() {
         return None;
     }

@@ -1,20 +1,20 @@
 //! The random steps that annealing tries. Nearly all bring a cell beside one that it could trade with.
 
-use super::Puzzle;
+use super::SearchTask;
 use super::board::{Arrangement, LONGEST_STEP, LayoutStep};
 use super::sketch::random_tile;
 use crate::grid::{Direction, Tile};
 use crate::seed::Stream;
 
 /// A step for any cell; `None` if the draw leads nowhere.
-fn anywhere(puzzle: &Puzzle, board: &Arrangement, stream: &mut Stream) -> Option<LayoutStep> {
+fn anywhere(puzzle: &SearchTask, board: &Arrangement, stream: &mut Stream) -> Option<LayoutStep> {
     let cell = stream.below(board.layout().len());
     for_cell(puzzle, board, cell, stream)
 }
 
 /// A step that bears on one of the cells at fault: it moves, gains a neighbour, or loses one.
 pub(super) fn around(
-    puzzle: &Puzzle,
+    puzzle: &SearchTask,
     board: &Arrangement,
     culprits: &[usize],
     stream: &mut Stream,
@@ -30,7 +30,12 @@ pub(super) fn around(
 }
 
 /// A step that moves this cell.
-pub(super) fn for_cell(puzzle: &Puzzle, board: &Arrangement, cell: usize, stream: &mut Stream) -> Option<LayoutStep> {
+pub(super) fn for_cell(
+    puzzle: &SearchTask,
+    board: &Arrangement,
+    cell: usize,
+    stream: &mut Stream,
+) -> Option<LayoutStep> {
     // Now and then a cell must get out of everyone's way, or over a wall.
     let target = match stream.below(64) {
         0 => random_tile(puzzle.level, stream),
@@ -40,7 +45,7 @@ pub(super) fn for_cell(puzzle: &Puzzle, board: &Arrangement, cell: usize, stream
 }
 
 /// A cell that this one might like to stand beside.
-fn companion(puzzle: &Puzzle, cell: usize, stream: &mut Stream) -> usize {
+fn companion(puzzle: &SearchTask, cell: usize, stream: &mut Stream) -> usize {
     let liked = match stream.below(16) {
         0 => None,
         1..=2 if !puzzle.mycos.is_empty() => stream.pick(&puzzle.mycos),

@@ -30,7 +30,7 @@ pub(super) struct Brush {
 }
 
 /// The brush's place and speed along one axis.
-struct Motion {
+struct BrushMotion {
     place: f64,
     speed: f64,
     low: f64,
@@ -58,8 +58,8 @@ impl Carver for Brush {
     fn carve(&self, canvas: &mut Canvas, stream: &mut Stream) -> Carving {
         let inside = canvas.inside();
         let (damping, mut radius) = (self.damping.draw(stream), self.radius.draw(stream));
-        let mut across = Motion::new(inside.x, inside.width, self.radius.min, stream);
-        let mut down = Motion::new(inside.y, inside.height, self.radius.min, stream);
+        let mut across = BrushMotion::new(inside.x, inside.width, self.radius.min, stream);
+        let mut down = BrushMotion::new(inside.y, inside.height, self.radius.min, stream);
         let start = Tile::new(across.place as i32, down.place as i32);
         let mut tile = start;
         canvas.open("start", Area::at(start));
@@ -83,12 +83,12 @@ impl Carver for Brush {
     }
 }
 
-impl Motion {
+impl BrushMotion {
     /// At rest somewhere among `tiles` tiles from `first`, where a brush of this radius clears the edges if it can.
-    fn new(first: i32, tiles: i32, radius: f64, stream: &mut Stream) -> Motion {
+    fn new(first: i32, tiles: i32, radius: f64, stream: &mut Stream) -> BrushMotion {
         let clearance = radius.min(f64::from(tiles) / 2.0 - 1.0).max(0.01);
         let (low, high) = (f64::from(first) + clearance, f64::from(first + tiles) - clearance);
-        Motion { place: Span { min: low, max: high }.draw(stream), speed: 0.0, low, high }
+        BrushMotion { place: Span { min: low, max: high }.draw(stream), speed: 0.0, low, high }
     }
 
     /// Moves by less than one tile.

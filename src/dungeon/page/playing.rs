@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::dungeon::Map;
 use crate::dungeon::content::{Content, LETTERS};
-use crate::dungeon::rules::Progress;
+use crate::dungeon::rules::KeyProgress;
 use crate::grid::Direction;
 use crate::level::page::{PlayHint, PlayState};
 use crate::scene::{Colour, Object, Shape};
@@ -21,7 +21,7 @@ const PLAYER: Colour = [255, 150, 20];
 /// In the order of [`Direction::ALL`].
 const KEYS: [&str; 4] = ["ArrowUp", "ArrowLeft", "ArrowRight", "ArrowDown"];
 
-fn walked(map: &Map, steps: &[Direction]) -> Result<Progress> {
+fn walked(map: &Map, steps: &[Direction]) -> Result<KeyProgress> {
     let mut progress = map.begin();
     for (number, &way) in (1..).zip(steps) {
         map.step(&mut progress, way).map_err(|obstacle| Error::input(format!("step {number} {obstacle}")))?;

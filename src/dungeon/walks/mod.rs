@@ -9,7 +9,7 @@ mod positions;
 mod soft_lock;
 
 use flood::{Flood, NEVER, Sense, Turns};
-use positions::{Aim, Positions};
+use positions::{Positions, WalkGoal};
 pub(crate) use soft_lock::SoftLock;
 
 use super::Map;
@@ -74,18 +74,18 @@ impl<'a> Walks<'a> {
 
     /// A shortest walk from the start to the exit, with the fewest turns.
     pub fn shortest(&mut self) -> Result<Option<Vec<Tile>>> {
-        let positions = Positions::search(self, Aim::ShortestWalk)?;
+        let positions = Positions::search(self, WalkGoal::ShortestWalk)?;
         Ok(positions.at_exit().next().map(|end| positions.walk_to(end, self)))
     }
 
     /// Whether there is a way out with every key of this letter taken off the map.
     pub fn can_skip(&self, letter: u8) -> Result<bool> {
-        Ok(Positions::search(self, Aim::ExitWithout(letter))?.at_exit().next().is_some())
+        Ok(Positions::search(self, WalkGoal::ExitWithout(letter))?.at_exit().next().is_some())
     }
 
     /// The tiles of the keys and doors that no order of play brings the player to.
     pub fn out_of_reach(&self) -> Result<Vec<Tile>> {
-        let reached = Positions::search(self, Aim::Everywhere)?.stops_reached();
+        let reached = Positions::search(self, WalkGoal::Everywhere)?.stops_reached();
         let stops = self.stops.iter().enumerate().skip(EXIT + 1);
         Ok(stops.filter(|&(number, _)| reached >> number & 1 == 0).map(|(_, stop)| stop.tile).collect())
     }

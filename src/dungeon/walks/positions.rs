@@ -15,7 +15,7 @@ use crate::{Error, ErrorKind, Result, limits};
 const LEGS_A_POSITION: u64 = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Aim {
+pub(super) enum WalkGoal {
     /// The exit, by the fewest steps and then the fewest turns.
     ShortestWalk,
     /// The exit, by any walk that enters no door of this letter.
@@ -46,21 +46,21 @@ struct Arrival {
 
 /// The positions that a search found, by number.
 pub(super) struct Positions {
-    aim: Aim,
+    aim: WalkGoal,
     arrivals: Vec<Arrival>,
     numbers: FxHashMap<StopAndKeys, u32>,
     waiting: BinaryHeap<Reverse<(Cost, u32)>>,
     /// The positions at the exit, cheapest first.
     exits: Vec<usize>,
-    /// Each leg followed, as the position that it leads to and the one that it leaves; only for [`Aim::Everywhere`].
+    /// Each leg followed, as the position that it leads to and the one that it leaves; only for [`WalkGoal::Everywhere`].
     pub legs: Vec<(u32, u32)>,
 }
 
 impl Positions {
-    pub fn search(walks: &Walks, aim: Aim) -> Result<Positions> {
+    pub fn search(walks: &Walks, aim: WalkGoal) -> Result<Positions> {
         let (arrivals, numbers, waiting, exits, legs) = Default::default();
         let mut found = Positions { aim, arrivals, numbers, waiting, exits, legs };
-        for axis in 0..=u8::from(aim == Aim::ShortestWalk) {
+        for axis in 0..=u8::from(aim == WalkGoal::ShortestWalk) {
             found.offer(StopAndKeys { stop: START as u8, axis, ..StopAndKeys::default() }, (0, 0), axis.into());
         }
         let mut followed = 0;
@@ -70,7 +70,7 @@ impl Positions {
                 continue;
             } else if stop == EXIT {
                 found.exits.push(number as usize);
-                if aim != Aim::Everywhere {
+                if aim != WalkGoal::Everywhere {
                     break;
                 }
             }
@@ -92,13 +92,13 @@ impl Positions {
         let Arrival { position, cost: (steps, turns), .. } = self.arrivals[from as usize];
         let Some(next) = self.enter(walks, position, leg.to) else { return };
         let steps = steps + u64::from(leg.steps);
-        if self.aim == Aim::ShortestWalk {
+        if self.aim == WalkGoal::ShortestWalk {
             for (axis, more) in (0..).zip(leg.turns[usize::from(position.axis)]).filter(|&(_, more)| more < NEVER) {
                 self.offer(StopAndKeys { axis, ..next }, (steps, turns + u64::from(more)), from);
             }
         } else {
             let to = self.offer(next, (steps, 0), from);
-            self.legs.extend((self.aim == Aim::Everywhere).then_some((to, from)));
+            self.legs.extend((self.aim == WalkGoal::Everywhere).then_some((to, from)));
         }
     }
 
@@ -107,7 +107,7 @@ impl Positions {
         let count = |set: StopSet| (position.used & set).count_ones();
         let (taken, opened, bit) = (count(walks.small_keys), count(walks.small_doors), 1 << stop);
         match walks.stops[stop].content {
-            Some(Content::Key(letter)) if self.aim != Aim::ExitWithout(letter) => position.letters |= 1 << letter,
+            Some(Content::Key(letter)) if self.aim != WalkGoal::ExitWithout(letter) => position.letters |= 1 << letter,
             Some(Content::Door(letter)) if position.letters >> letter & 1 == 0 => return None,
             // With a key for every door, it no longer matters which were taken.
             Some(Content::SmallKey) if position.used & bit == 0 && taken + 1 >= walks.small_doors.count_ones() => {
@@ -161,7 +161,7 @@ impl Positions {
         let mut walk = vec![walks.map.start];
         for pair in backwards.windows(2).rev() {
             let (to, from) = (pair[0], pair[1]);
-            let last = (self.aim == Aim::ShortestWalk).then_some(to.axis.into());
+            let last = (self.aim == WalkGoal::ShortestWalk).then_some(to.axis.into());
             walks.flood.run(walks.stops[usize::from(from.stop)].tile, Sense::From);
             walk.extend(walks.flood.walk_to(walks.stops[usize::from(to.stop)].tile, from.axis.into(), last));
         }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::flood::Sense;
-use super::positions::{Aim, Positions};
+use super::positions::{Positions, WalkGoal};
 use super::{EXIT, StopSet, Walks};
 use crate::Result;
 use crate::dungeon::content::Content;
@@ -50,7 +50,7 @@ impl Walks<'_> {
         if !self.map.contents.values().any(is_final) {
             return Ok(None);
         }
-        let mut positions = Positions::search(self, Aim::Everywhere)?;
+        let mut positions = Positions::search(self, WalkGoal::Everywhere)?;
         if positions.at_exit().next().is_none() {
             return Ok(None);
         }

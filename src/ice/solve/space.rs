@@ -32,7 +32,7 @@ const LEAST_BYTES: u64 = 4 << 20;
 /// keeps the time in bounds on huge ones, where one walk can cost as much as a thousand states.
 const WALKING_A_STATE: u64 = 2000;
 /// A state's node, its share of the table while that grows, its place in a queue and its count of ways.
-const OVERHEAD_BYTES: u64 = size_of::<StateNode>() as u64 + 28;
+const OVERHEAD_BYTES: u64 = size_of::<SearchNode>() as u64 + 28;
 
 /// What counts as winning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub(in crate::ice) enum Aim {
 }
 
 #[derive(Clone, Copy, Default)]
-struct StateNode {
+struct SearchNode {
     offset: u32,
     blocks: u32,
     broken: u32,
@@ -74,7 +74,7 @@ pub(super) struct Space {
     /// The start has no player, so its free sides may lie in different regions.
     starts_anywhere: bool,
     aim: Aim,
-    nodes: Vec<StateNode>,
+    nodes: Vec<SearchNode>,
     words: Vec<u32>,
     table: HashTable<Id>,
     /// The state that stands on the field.
@@ -113,7 +113,7 @@ impl Space {
         if let Some(start) = board.start.filter(|_| self.walks) {
             self.note_reach(self.field.cell(start), blocks, None);
         }
-        self.add(StateNode { blocks: blocks as u32, hash, ..StateNode::default() });
+        self.add(SearchNode { blocks: blocks as u32, hash, ..SearchNode::default() });
         if self.starts_anywhere {
             self.table.clear();
         }
@@ -227,7 +227,7 @@ impl Space {
             let node = &mut self.nodes[id as usize];
             let shorter = child.pushes < node.pushes;
             if shorter {
-                *node = StateNode { offset: node.offset, ..child };
+                *node = SearchNode { offset: node.offset, ..child };
             }
             return (id, shorter);
         }
@@ -239,11 +239,11 @@ impl Space {
 
     /// Writes the state after a push into `key`, with no side barred. Returns its node, and the moved block's place.
     #[inline]
-    fn pack(&mut self, step: &LegalPush) -> (StateNode, Option<usize>) {
+    fn pack(&mut self, step: &LegalPush) -> (SearchNode, Option<usize>) {
         let parent = self.nodes[self.current as usize];
         let (blocks, rest) = self.words[parent.offset as usize..].split_at(parent.blocks as usize);
         let push = step.from << 2 | step.direction as u32;
-        let mut child = StateNode { pushes: parent.pushes + 1, parent: self.current, push, ..parent };
+        let mut child = SearchNode { pushes: parent.pushes + 1, parent: self.current, push, ..parent };
         child.hash ^= block_hash(blocks[step.index]);
         self.key.clear();
         for (index, word) in blocks.iter().enumerate() {
@@ -272,7 +272,7 @@ impl Space {
 
     /// The state with the broken tiles of `key`, whose blocks `same` accepts.
     #[inline]
-    fn find(&self, child: &StateNode, same: impl Fn(&[u32], &[u32]) -> bool) -> Option<Id> {
+    fn find(&self, child: &SearchNode, same: impl Fn(&[u32], &[u32]) -> bool) -> Option<Id> {
         let (blocks, broken) = self.key.split_at(child.blocks as usize);
         let matches = |&id: &Id| {
             let node = &self.nodes[id as usize];
@@ -284,9 +284,9 @@ impl Space {
         self.table.find(widen(child.hash), matches).copied()
     }
 
-    fn add(&mut self, node: StateNode) -> Id {
+    fn add(&mut self, node: SearchNode) -> Id {
         let id = self.nodes.len() as Id;
-        self.nodes.push(StateNode { offset: self.words.len() as u32, ..node });
+        self.nodes.push(SearchNode { offset: self.words.len() as u32, ..node });
         self.words.extend_from_slice(&self.key);
         self.table.insert_unique(widen(node.hash), id, |&id| widen(self.nodes[id as usize].hash));
         id

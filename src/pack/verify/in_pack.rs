@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::update::{entry_of, record_edit};
-use super::{Checked, LevelReport, Verify, gone, mark_duplicates};
+use super::{CheckedLevel, LevelReport, Verify, gone, mark_duplicates};
 use crate::Kinds;
 use crate::level::{LevelFiles, Naming, Part};
 use crate::pack::Location;
@@ -39,13 +39,13 @@ impl Verify {
             let (files, print) = (LevelFiles::read(folder, naming.clone()), own.fingerprint?);
             let kind = kinds.of_level(&files).ok().filter(|_| *naming != Naming::Saved)?;
             (kind.fingerprint(&files.source(Part::Start).ok()?).ok()? == print).then(|| {
-                let mut twin = Checked::absent(folder, naming.clone());
+                let mut twin = CheckedLevel::absent(folder, naming.clone());
                 twin.as_listed = listed(naming).is_some_and(|entry| entry.fingerprint == Some(print.to_string()));
                 (twin.report.kind, twin.fingerprint) = (Some(kind.name().to_string()), Some(print));
                 twin
             })
         };
-        let mut levels: Vec<Checked> = others.par_iter().filter_map(twin).collect();
+        let mut levels: Vec<CheckedLevel> = others.par_iter().filter_map(twin).collect();
         let order = |naming: &Naming| (naming.number(), naming.clone());
         let place = levels.partition_point(|level| order(&level.naming) < order(&location.naming));
         levels.insert(place, own);

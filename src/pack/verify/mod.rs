@@ -43,7 +43,7 @@ pub struct Verify {
 }
 
 /// A level's verdict, and what the checks of its pack need to know about it.
-struct Checked {
+struct CheckedLevel {
     naming: Naming,
     report: LevelReport,
     fingerprint: Option<Fingerprint>,
@@ -51,10 +51,10 @@ struct Checked {
     as_listed: bool,
 }
 
-impl Checked {
-    fn absent(folder: &Path, naming: Naming) -> Checked {
+impl CheckedLevel {
+    fn absent(folder: &Path, naming: Naming) -> CheckedLevel {
         let report = LevelReport::new(Location::new(folder, naming.clone()).name(), folder);
-        Checked { naming, report, fingerprint: None, as_listed: false }
+        CheckedLevel { naming, report, fingerprint: None, as_listed: false }
     }
 }
 
@@ -126,7 +126,7 @@ impl Verify {
             done();
             checked
         };
-        let mut levels: Vec<Checked> = namings.par_iter().with_max_len(1).map(check).collect();
+        let mut levels: Vec<CheckedLevel> = namings.par_iter().with_max_len(1).map(check).collect();
         levels.iter_mut().zip(updated).for_each(|(level, files)| level.report.updated = files);
         mark_duplicates(&mut levels);
         let is_present =
@@ -158,7 +158,7 @@ impl Verify {
         Ok(VerifyReport { ok: false, levels: levels.into_iter().map(|level| level.report).collect(), folders })
     }
 
-    fn check(&self, kinds: &Kinds, location: &Location, listed: Option<&ManifestEntry>) -> Checked {
+    fn check(&self, kinds: &Kinds, location: &Location, listed: Option<&ManifestEntry>) -> CheckedLevel {
         self.check_files(kinds, location, &location.read(), listed)
     }
 
@@ -168,7 +168,7 @@ impl Verify {
         location: &Location,
         files: &LevelFiles,
         listed: Option<&ManifestEntry>,
-    ) -> Checked {
+    ) -> CheckedLevel {
         let mut report = LevelReport::new(location.name(), &location.folder);
         let (mut findings, mut fingerprint) = (Vec::new(), None);
         let record = Record::of(files);
@@ -205,7 +205,7 @@ impl Verify {
             against_manifest(entry, &record.figures).into_iter().for_each(|finding| report.add(finding));
         }
         let as_listed = listed.is_some_and(|entry| entry.fingerprint == fingerprint.map(|print| print.to_string()));
-        Checked { naming: location.naming.clone(), report, fingerprint, as_listed }
+        CheckedLevel { naming: location.naming.clone(), report, fingerprint, as_listed }
     }
 }
 
@@ -222,11 +222,11 @@ fn against_manifest(entry: &ManifestEntry, figures: &Figures) -> Option<Finding>
 }
 
 /// The levels that the manifest lists and the folder does not have.
-fn gone(folder: &Path, manifest: &Manifest, present: &[Naming]) -> Vec<Checked> {
+fn gone(folder: &Path, manifest: &Manifest, present: &[Naming]) -> Vec<CheckedLevel> {
     let present: BTreeSet<&Naming> = present.iter().collect();
     let missing = |entry: &ManifestEntry| {
         let mut level =
-            Checked::absent(folder, Some(Naming::numbered(entry.number())).filter(|n| !present.contains(n))?);
+            CheckedLevel::absent(folder, Some(Naming::numbered(entry.number())).filter(|n| !present.contains(n))?);
         let message = match &entry.result.cause {
             Some(cause) if entry.result.status == Status::Failed => format!("this level could not be built: {cause}"),
             _ => "the manifest lists this level, and its files are gone; restore them, or run `levelsmith pack`".into(),
@@ -262,7 +262,7 @@ fn gather(paths: &[PathBuf], report: &mut VerifyReport) -> Result<Vec<Folder>> {
 }
 
 /// Of levels that are the same, the original is the one that the manifest lists, else the lowest-numbered.
-fn mark_duplicates(levels: &mut [Checked]) {
+fn mark_duplicates(levels: &mut [CheckedLevel]) {
     let mut originals = BTreeMap::new();
     let (listed, others): (Vec<_>, Vec<_>) = levels.iter_mut().partition(|level| level.as_listed);
     for level in listed.into_iter().chain(others) {

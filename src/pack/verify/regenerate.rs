@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::Checked;
+use super::CheckedLevel;
 use crate::level::{Code, Finding, GENERATOR, LevelFiles, Part};
 use crate::pack::job::{Job, Made, Repeats};
 use crate::pack::manifest::{Digests, Manifest};
@@ -70,7 +70,7 @@ pub(super) fn compare(
     folder: &Path,
     whole: bool,
     plan: &Plan,
-    levels: &mut Vec<Checked>,
+    levels: &mut Vec<CheckedLevel>,
     done: &(dyn Fn() + Sync),
 ) -> Result<Vec<Finding>> {
     let (plan, pooled) = &plan.chosen(kinds, &Default::default(), &|_| ())?;
@@ -99,7 +99,7 @@ pub(super) fn compare(
     }
     for naming in findings.into_keys() {
         let message = "the recipe has this level, and the folder does not; run `levelsmith pack`";
-        let mut level = Checked::absent(folder, naming);
+        let mut level = CheckedLevel::absent(folder, naming);
         level.report.add(Finding::error(Code::MissingFile, level.naming.file(Part::Start), message));
         levels.push(level);
     }

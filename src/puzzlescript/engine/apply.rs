@@ -1,12 +1,12 @@
 //! Runs the rules: loops over groups, groups over rules, and a rule over its matches.
 
 use super::machine::{MOST_ROUNDS, Machine, RunawayKind};
-use super::program::{CompiledGroup, CompiledRule, Method, Program};
+use super::program::{CompiledGroup, CompiledRule, Program, RuleMethod};
 use crate::puzzlescript::language::rule::Commands;
 
 /// What came of trying a rule.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Tried {
+enum MatchAttempt {
     Nothing,
     Changed,
     /// It changed the board, and cannot do so again until another rule has.
@@ -66,11 +66,11 @@ impl Machine {
                 let rule = &group.rules[index + skipped];
                 index += skipped + 1;
                 let tried = self.try_rule::<N>(program, rule);
-                if tried != Tried::Nothing {
+                if tried != MatchAttempt::Nothing {
                     if self.is_overworked(rule.line) {
                         return true;
                     }
-                    (end, next_end, has_changed) = (count, index - usize::from(tried == Tried::Finished), true);
+                    (end, next_end, has_changed) = (count, index - usize::from(tried == MatchAttempt::Finished), true);
                 }
             }
             self.work += count as u64;
@@ -86,22 +86,22 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn try_rule<const N: usize>(&mut self, program: &Program, rule: &CompiledRule) -> Tried {
+    fn try_rule<const N: usize>(&mut self, program: &Program, rule: &CompiledRule) -> MatchAttempt {
         let words = program.layout.padded_words_in::<N>();
         for (index, run) in rule.runs.iter().enumerate() {
             self.work += words as u64;
             if !run.filter.find::<N>(&self.boards, &mut self.found[index * words..][..words]) {
-                return Tried::Nothing;
+                return MatchAttempt::Nothing;
             }
         }
         let tried = match rule.method {
-            Method::Detect => Tried::Nothing,
-            Method::Parallel if !self.has_clash(rule, words) => self.apply_at_once(rule, words),
-            _ if !self.list_matches(program, rule) => return Tried::Nothing,
-            _ if rule.writes && self.apply_in_order(rule) => Tried::Changed,
-            _ => Tried::Nothing,
+            RuleMethod::Detect => MatchAttempt::Nothing,
+            RuleMethod::Parallel if !self.has_clash(rule, words) => self.apply_at_once(rule, words),
+            _ if !self.list_matches(program, rule) => return MatchAttempt::Nothing,
+            _ if rule.writes && self.apply_in_order(rule) => MatchAttempt::Changed,
+            _ => MatchAttempt::Nothing,
         };
-        if tried != Tried::Nothing {
+        if tried != MatchAttempt::Nothing {
             self.present.add(rule.makes);
             self.is_touched = true;
         } else if rule.commands == Commands::NONE {
@@ -124,7 +124,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn apply_at_once(&mut self, rule: &CompiledRule, words: usize) -> Tried {
+    fn apply_at_once(&mut self, rule: &CompiledRule, words: usize) -> MatchAttempt {
         let mut has_changed = false;
         for (run, found) in rule.runs.iter().zip(self.found.chunks_exact(words)) {
             for (word, &tiles) in found.iter().enumerate().filter(|(_, tiles)| **tiles != 0) {
@@ -132,9 +132,9 @@ impl Machine {
             }
         }
         match has_changed {
-            true if rule.feeds_itself => Tried::Changed,
-            true => Tried::Finished,
-            false => Tried::Nothing,
+            true if rule.feeds_itself => MatchAttempt::Changed,
+            true => MatchAttempt::Finished,
+            false => MatchAttempt::Nothing,
         }
     }
 

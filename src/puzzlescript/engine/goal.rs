@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::bits::{self, Filter, Shifted};
 use super::effects::Feature;
-use super::layout::Layout;
+use super::layout::BitLayout;
 use crate::puzzlescript::language::{Game, Quantifier, Selector};
 
 /// Pairs of tiles that one guess may compare. Past this it only counts them.
 const MOST_PAIRS: usize = 4096;
 
 /// The tiles that are all of these selectors, each taken as it is or, if marked false, as its opposite.
-pub fn select(layout: &Layout, everywhere: &Arc<[u64]>, parts: &[(Option<&Selector>, bool)]) -> Filter {
+pub fn select(layout: &BitLayout, everywhere: &Arc<[u64]>, parts: &[(Option<&Selector>, bool)]) -> Filter {
     let mut filter = Filter::new(everywhere.clone());
     for &(selector, is_wanted) in parts {
         let Some(selector) = selector else { continue };
@@ -26,7 +26,7 @@ pub fn select(layout: &Layout, everywhere: &Arc<[u64]>, parts: &[(Option<&Select
 }
 
 #[derive(Debug)]
-struct Condition {
+struct CompiledCondition {
     quantifier: Quantifier,
     /// The tiles that meet a `some`, or that break an `all` or a `no`.
     deciding: Filter,
@@ -36,7 +36,7 @@ struct Condition {
 
 #[derive(Debug)]
 pub struct Goal {
-    conditions: Vec<Condition>,
+    conditions: Vec<CompiledCondition>,
     has_conditions: bool,
     player: Filter,
 }
@@ -46,7 +46,7 @@ pub struct Goal {
 pub struct GuessLists([Vec<(u32, u32)>; 3]);
 
 impl Goal {
-    pub fn new(game: &Game, layout: &Layout, everywhere: &Arc<[u64]>) -> Goal {
+    pub fn new(game: &Game, layout: &BitLayout, everywhere: &Arc<[u64]>) -> Goal {
         let mut conditions = Vec::new();
         for written in &game.win_conditions {
             let (subject, on, is_all) =
@@ -55,7 +55,11 @@ impl Goal {
             // With no `on`, an `all` always holds.
             if on.is_some() || !is_all {
                 let apart = on.map(|_| [tiles(true, false), tiles(false, true)]);
-                conditions.push(Condition { quantifier: written.quantifier, deciding: tiles(true, !is_all), apart });
+                conditions.push(CompiledCondition {
+                    quantifier: written.quantifier,
+                    deciding: tiles(true, !is_all),
+                    apart,
+                });
             }
         }
         let player = select(layout, everywhere, &[(Some(&game.player), true)]);
@@ -76,7 +80,7 @@ impl Goal {
     /// way to the nearest such tile.
     pub fn distance<const N: usize>(
         &self,
-        layout: &Layout,
+        layout: &BitLayout,
         boards: &[u64],
         found: &mut [u64],
         lists: &mut GuessLists,

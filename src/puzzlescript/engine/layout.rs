@@ -47,7 +47,7 @@ pub struct LayerWords {
 }
 
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct BitLayout {
     pub width: usize,
     pub height: usize,
     /// In one bitboard.
@@ -64,13 +64,13 @@ pub struct Layout {
     zeros: usize,
 }
 
-impl Layout {
+impl BitLayout {
     pub fn new<'e, 'g: 'e>(
         game: &Game,
         (width, height): (usize, usize),
         reach: &Reach,
         rules: impl Iterator<Item = &'e RuleEffect<'g>>,
-    ) -> Layout {
+    ) -> BitLayout {
         let words = (width * height).div_ceil(64);
         let changes = changing_objects(game, rules);
         let mut next = 0;
@@ -96,7 +96,7 @@ impl Layout {
             starts[object] = changing.start + index * words;
         }
         let padded_words = words.next_multiple_of(words.min(WIDEST_BLOCK));
-        Layout { width, height, words, padded_words, layers, changing, objects, starts, zeros: next }
+        BitLayout { width, height, words, padded_words, layers, changing, objects, starts, zeros: next }
     }
 
     pub fn tiles(&self) -> usize {

@@ -5,7 +5,7 @@ use std::fmt;
 use super::bits;
 use super::cycle::CycleWatch;
 use super::effects::Feature;
-use super::layout::{Layout, Presence};
+use super::layout::{BitLayout, Presence};
 use super::matches::Matches;
 use super::movement::RigidMarks;
 use super::program::Program;
@@ -57,7 +57,7 @@ impl fmt::Display for Runaway {
 
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
-    /// All bitboards, as the [`Layout`] has them.
+    /// All bitboards, as the [`BitLayout`] has them.
     pub boards: Vec<u64>,
     pub present: Presence,
     /// Whether anything was written since the turn began.
@@ -112,7 +112,7 @@ impl Machine {
         self.fired_at = vec![0; program.rules().count()];
     }
 
-    pub fn set_board(&mut self, layout: &Layout, board: &Board) {
+    pub fn set_board(&mut self, layout: &BitLayout, board: &Board) {
         self.boards.fill(0);
         for x in 0..layout.width {
             for y in 0..layout.height {
@@ -127,7 +127,7 @@ impl Machine {
     }
 
     /// The board with these changing objects, among the fixed ones that are loaded.
-    pub fn board_with(&self, game: &Game, layout: &Layout, changing: &[u64]) -> Board {
+    pub fn board_with(&self, game: &Game, layout: &BitLayout, changing: &[u64]) -> Board {
         let mut board = Board::empty(layout.width, layout.height, game.layers);
         let boards = changing.chunks(layout.words).chain(self.boards[layout.changing.end..].chunks(layout.words));
         for (&object, tiles) in layout.objects.iter().zip(boards) {
@@ -139,7 +139,7 @@ impl Machine {
     }
 
     /// Notes which objects are on the board.
-    pub fn look_round(&mut self, layout: &Layout) {
+    pub fn look_round(&mut self, layout: &BitLayout) {
         let boards = self.boards[layout.changing.clone()].chunks_exact(layout.words);
         let bits =
             boards.enumerate().map(|(index, board)| u64::from(board.iter().any(|&word| word != 0)) << (index % 64));

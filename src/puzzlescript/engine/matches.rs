@@ -1,7 +1,7 @@
 //! Applies a rule's matches one at a time, in the language's order, where they cannot be applied at once.
 
 use super::bits;
-use super::layout::Layout;
+use super::layout::BitLayout;
 use super::machine::{Machine, RunawayKind};
 use super::program::{CellRun, CompiledRule, Program};
 use crate::puzzlescript::language::rule::Motion;
@@ -41,7 +41,7 @@ pub struct Matches {
 
 /// Finds a pattern's later runs beyond its first.
 struct GapWalk<'a> {
-    layout: &'a Layout,
+    layout: &'a BitLayout,
     direction: Motion,
     runs: &'a [CellRun],
     found: &'a [u64],

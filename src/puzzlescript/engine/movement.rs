@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::bits::{self, Filter};
 use super::effects::Feature;
 use super::goal::select;
-use super::layout::{LayerWords, Layout, Presence};
+use super::layout::{BitLayout, LayerWords, Presence};
 use super::machine::Machine;
 use super::program::Program;
 use crate::puzzlescript::language::Game;
@@ -32,7 +32,7 @@ pub struct Movers {
 }
 
 impl Movers {
-    pub fn new(game: &Game, layout: &Layout, everywhere: &Arc<[u64]>) -> Movers {
+    pub fn new(game: &Game, layout: &BitLayout, everywhere: &Arc<[u64]>) -> Movers {
         let mut layers = Vec::new();
         for (layer, words) in layout.layers.iter().enumerate() {
             let bits = Motion::ALL.iter().map(|&motion| layout.presence(Feature::Motion(layer, motion)).motions);

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::layout::Layout;
+use super::layout::BitLayout;
 
 /// Enough for a layer with every object that a game may have.
 const MOST_DIGITS: usize = 11;
@@ -29,7 +29,7 @@ pub struct Packing {
 }
 
 impl Packing {
-    pub fn new(layout: &Layout) -> Packing {
+    pub fn new(layout: &BitLayout) -> Packing {
         let (mut layers, mut digits) = (Vec::new(), Vec::new());
         for layer in layout.layers.iter().filter(|layer| !layer.changing.is_empty()) {
             let first = (layer.changing.start - layout.changing.start) / layout.words;

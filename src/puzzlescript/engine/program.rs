@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::bits::{Filter, Shifted, Writes};
 use super::effects::{self, CellEffect, Feature, RuleEffect};
 use super::goal::Goal;
-use super::layout::{Layout, Presence};
+use super::layout::{BitLayout, Presence};
 use super::movement::Movers;
 use super::packing::Packing;
 use super::reach::Reach;
@@ -28,7 +28,7 @@ pub struct CellRun {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
+pub enum RuleMethod {
     /// It has only commands, and no `...`.
     Detect,
     /// All matches at once, unless some clash.
@@ -41,7 +41,7 @@ pub struct CompiledRule {
     pub runs: Vec<CellRun>,
     /// The runs of each pattern.
     pub patterns: Vec<Range<usize>>,
-    pub method: Method,
+    pub method: RuleMethod,
     pub direction: Motion,
     pub writes: bool,
     pub feeds_itself: bool,
@@ -73,7 +73,7 @@ pub struct CompiledGroup {
 pub struct Program {
     /// For each object, whether the boards that this is for start with it.
     pub at_start: Vec<bool>,
-    pub layout: Layout,
+    pub layout: BitLayout,
     pub early: Vec<CompiledGroup>,
     pub late: Vec<CompiledGroup>,
     pub movers: Movers,
@@ -91,7 +91,7 @@ impl Program {
         let effects = [&game.rules.early, &game.rules.late]
             .map(|groups| groups.iter().map(|group| useful_rules(group, size, &reach)).collect::<Vec<_>>());
         let all = || effects.iter().flatten().flatten();
-        let layout = Layout::new(game, size, &reach, all());
+        let layout = BitLayout::new(game, size, &reach, all());
         let commands = all().fold(Commands::NONE, |commands, effect| commands.with(effect.rule.commands));
         let mut compiler = RuleCompiler { layout: &layout, rooms: FxHashMap::default(), rules: 0 };
         let everywhere = compiler.room(Motion::Down, 1);
@@ -127,7 +127,7 @@ fn useful_rules<'g>(group: &'g RuleGroup, (width, height): (usize, usize), reach
 }
 
 struct RuleCompiler<'a> {
-    layout: &'a Layout,
+    layout: &'a BitLayout,
     /// Runs of one axis and length share the tiles where they have room.
     rooms: FxHashMap<(Motion, usize), Arc<[u64]>>,
     rules: usize,
@@ -179,9 +179,9 @@ impl RuleCompiler<'_> {
         }
         let writes = effect.cells().any(CellEffect::writes) || (rule.rigid && rule.replaces);
         let method = match effect.is_parallel() {
-            true if writes => Method::Parallel,
-            true => Method::Detect,
-            false => Method::InOrder,
+            true if writes => RuleMethod::Parallel,
+            true => RuleMethod::Detect,
+            false => RuleMethod::InOrder,
         };
         self.rules += 1;
         CompiledRule {

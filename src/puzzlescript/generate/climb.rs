@@ -7,13 +7,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::Generator;
-use super::layout::Layout;
+use super::LevelGenerator;
+use super::layout::CandidateBoard;
 use crate::puzzlescript::files::{Solution, positions};
 use crate::puzzlescript::language::Board;
 use crate::puzzlescript::measure::{self, Distance, Effort};
 use crate::puzzlescript::prover::{self, Prover};
-use crate::puzzlescript::solve::{Answer, Budget};
+use crate::puzzlescript::solve::{Budget, SearchAnswer};
 use crate::search::{Figures, Ticket};
 use crate::seed::Stream;
 
@@ -44,7 +44,7 @@ const FIRST_STATES: usize = 3000;
 /// A layout that has been solved.
 #[derive(Clone)]
 pub(super) struct Judged {
-    layout: Layout,
+    layout: CandidateBoard,
     pub board: Board,
     pub solution: Option<Solution>,
     pub figures: Figures,
@@ -55,7 +55,7 @@ pub(super) struct Judged {
 }
 
 pub(super) struct Climb<'a> {
-    generator: &'a Generator<'a>,
+    generator: &'a LevelGenerator<'a>,
     prover: Prover<'a>,
     random: Stream,
     lengths: RangeInclusive<usize>,
@@ -66,7 +66,7 @@ pub(super) struct Climb<'a> {
 }
 
 impl<'a> Climb<'a> {
-    pub fn new(generator: &'a Generator<'a>, lengths: &RangeInclusive<usize>, mut random: Stream) -> Climb<'a> {
+    pub fn new(generator: &'a LevelGenerator<'a>, lengths: &RangeInclusive<usize>, mut random: Stream) -> Climb<'a> {
         let length = lengths.start() + random.below(lengths.end() - lengths.start() + 1);
         // Conditions on figures are hard enough to meet at any length of the range.
         let aim = if generator.required.is_empty() { length..=length } else { lengths.clone() };
@@ -74,7 +74,7 @@ impl<'a> Climb<'a> {
     }
 
     /// The best level that so much work gives, whether or not it may be delivered.
-    pub fn run(&mut self, model: Option<&Layout>, mut most_work: usize, ticket: Ticket) -> Option<Judged> {
+    pub fn run(&mut self, model: Option<&CandidateBoard>, mut most_work: usize, ticket: Ticket) -> Option<Judged> {
         let (layouts, most_states) = (&self.generator.layouts, self.generator.max_states);
         let (width, height) = layouts.size();
         let mut current = model.and_then(|model| self.judge(model.clone(), most_states, f64::INFINITY));
@@ -121,7 +121,7 @@ impl<'a> Climb<'a> {
     }
 
     /// Solves a layout within so many `states`. The costly checks are left out once its cost is past the `bar`.
-    fn judge(&mut self, layout: Layout, states: usize, bar: f64) -> Option<Judged> {
+    fn judge(&mut self, layout: CandidateBoard, states: usize, bar: f64) -> Option<Judged> {
         let (rules, board) = (self.prover.rules, self.generator.layouts.board(&layout)?);
         let (mut distance, mut nearest) = (Distance::new(rules, &board), 1000);
         let searched = self.prover.search_watching(&board, Budget::shortest(states), |engine, state| {
@@ -159,7 +159,7 @@ impl<'a> Climb<'a> {
             (judged.cost <= bar).then_some(())?;
             let without = self.prover.without_rule(&judged.board, line, GROWTH * states);
             self.work += without.states;
-            if without.answer != Answer::Unsolvable {
+            if without.answer != SearchAnswer::Unsolvable {
                 // A longer way round is a step towards none.
                 let other = prover::solution(&without.answer).map_or(length, |other| other.inputs.len());
                 judged.cost +=

@@ -1,7 +1,7 @@
 //! Levels as grids of the legend's symbols, so that whatever is made can be written: scattering one, and changing it.
 
 use super::options::GameOptions;
-use super::quotas::{self, Census, Quota};
+use super::quotas::{self, ObjectCounts, Quota};
 use crate::grid::{Grid, Tile};
 use crate::puzzlescript::frame::{Frame, tiles};
 use crate::puzzlescript::language::{self, Board, ObjectId, Quantifier, Selector};
@@ -14,7 +14,7 @@ use crate::{Error, Result};
 const USUAL_SIDE: usize = 8;
 
 /// For each tile, its place among [`Layouts::symbols`].
-pub(super) type Layout = Grid<usize>;
+pub(super) type CandidateBoard = Grid<usize>;
 
 struct Symbol {
     letter: char,
@@ -30,11 +30,11 @@ pub(super) struct Layouts<'a> {
     symbols: Vec<Symbol>,
     floor: usize,
     /// The frame round bare floor.
-    empty: Layout,
+    empty: CandidateBoard,
     free: Vec<Tile>,
     quotas: Vec<Quota>,
     /// The level that they are like, if it is one of them.
-    pub model: Option<Layout>,
+    pub model: Option<CandidateBoard>,
 }
 
 impl<'a> Layouts<'a> {
@@ -70,8 +70,8 @@ impl<'a> Layouts<'a> {
                 layouts.set_frame(width as i32, height as i32, |tile| wall.filter(|_| is_edge(tile)));
             }
         }
-        let levels: Vec<Census> =
-            boards.iter().zip(&frames).map(|(board, frame)| Census::of(rules, board, frame)).collect();
+        let levels: Vec<ObjectCounts> =
+            boards.iter().zip(&frames).map(|(board, frame)| ObjectCounts::of(rules, board, frame)).collect();
         let asked = options.objects.as_deref().unwrap_or_default();
         layouts.quotas = quotas::of(rules, asked, &levels, &levels[models], layouts.free.len())?;
         layouts.check_room()?;
@@ -170,24 +170,24 @@ impl<'a> Layouts<'a> {
         self.symbols.iter().position(|symbol| symbol.letter == letter)
     }
 
-    pub fn board(&self, layout: &Layout) -> Option<Board> {
+    pub fn board(&self, layout: &CandidateBoard) -> Option<Board> {
         let text = layout.rows().flat_map(|row| row.iter().map(|&symbol| self.symbols[symbol].letter).chain(['\n']));
         self.rules.game.read_board(&Source::new("", text.collect::<String>())).ok()
     }
 
-    pub fn of_board(&self, board: &Board) -> Option<Layout> {
+    pub fn of_board(&self, board: &Board) -> Option<CandidateBoard> {
         let letters: Vec<char> = self.rules.game.rows(board)?.concat().chars().collect();
         let place = |tile: Tile| self.place_of(letters[tile.y as usize * board.width() + tile.x as usize]);
         Some(Grid::from_fn(board.width() as i32, board.height() as i32, |tile| place(tile).unwrap_or(self.floor)))
     }
 
-    fn counts(&self, layout: &Layout) -> Vec<usize> {
+    fn counts(&self, layout: &CandidateBoard) -> Vec<usize> {
         let count = |quota: &Quota| self.free.iter().map(|&tile| share(&self.symbols[layout[tile]], quota)).sum();
         self.quotas.iter().map(count).collect()
     }
 
     /// Whether it has the frame, and numbers of objects that the quotas allow.
-    pub fn allows(&self, layout: &Layout) -> bool {
+    pub fn allows(&self, layout: &CandidateBoard) -> bool {
         let (mut bare, counts) = (layout.clone(), self.counts(layout));
         self.free.iter().for_each(|&tile| bare[tile] = self.floor);
         let fits = |(quota, &count): (&Quota, &usize)| {
@@ -198,14 +198,14 @@ impl<'a> Layouts<'a> {
     }
 
     /// The share of the model's objects that are not where they were.
-    pub fn novelty(&self, layout: &Layout) -> f64 {
+    pub fn novelty(&self, layout: &CandidateBoard) -> f64 {
         let Some(model) = &self.model else { return 1.0 };
         let taken = || self.free.iter().filter(|&&tile| model[tile] != self.floor);
         taken().filter(|&&tile| layout[tile] != model[tile]).count() as f64 / taken().count().max(1) as f64
     }
 
     /// Objects anywhere, if they fit. Those with the fewest symbols go first, since they may bring others along.
-    pub fn scatter(&self, random: &mut Stream) -> Option<Layout> {
+    pub fn scatter(&self, random: &mut Stream) -> Option<CandidateBoard> {
         let (wanted, mut layout) = (quotas::draw(self.rules, &self.quotas, random), self.empty.clone());
         let (mut counts, mut order) = (self.counts(&layout), Vec::from_iter(0..self.quotas.len()));
         let is_alone = |quota: &Quota| self.symbols.iter().any(|it| it.objects.len() == 1 && share(it, quota) > 0);
@@ -245,7 +245,7 @@ impl<'a> Layouts<'a> {
     }
 
     /// A small random change: two tiles swap, or an object moves, comes or goes. `None` if this try gave none.
-    pub fn changed(&self, layout: &Layout, random: &mut Stream) -> Option<Layout> {
+    pub fn changed(&self, layout: &CandidateBoard, random: &mut Stream) -> Option<CandidateBoard> {
         let taken: Vec<Tile> = self.free.iter().copied().filter(|&tile| layout[tile] != self.floor).collect();
         let from = *random.pick(&taken).or(self.free.first())?;
         let near = from.neighbours()[random.below(4)];

@@ -31,7 +31,7 @@ const USUAL_STATES: u64 = 100_000;
 /// The states that the first attempt may search in all, in a game of cheap turns. Later ones get up to four times that.
 const FIRST_WORK: usize = 600_000;
 
-pub(super) struct Generator<'a> {
+pub(super) struct LevelGenerator<'a> {
     rules: &'a Rulebook,
     options: &'a GameOptions,
     layouts: Layouts<'a>,
@@ -44,9 +44,9 @@ pub(super) struct Generator<'a> {
     known: BTreeSet<Board>,
 }
 
-impl<'a> Generator<'a> {
+impl<'a> LevelGenerator<'a> {
     /// Refuses options that cannot be met.
-    pub fn new(rules: &'a Rulebook, options: &'a GameOptions) -> Result<Generator<'a>> {
+    pub fn new(rules: &'a Rulebook, options: &'a GameOptions) -> Result<LevelGenerator<'a>> {
         let counts =
             [("candidates", options.candidates), ("attempts", options.attempts), ("max-states", options.max_states)];
         if let Some((name, _)) = counts.iter().find(|(_, count)| *count == Some(0)) {
@@ -65,7 +65,7 @@ impl<'a> Generator<'a> {
         let usual_fitness = options.candidates.filter(|&count| count > 1).map(|_| "challenge");
         let fitness = options.fitness.as_deref().or(usual_fitness).map(|sum| Fitness::parse(sum, measure::FIGURES));
         let symmetries = rules.game.symmetries();
-        let generator = Generator {
+        let generator = LevelGenerator {
             rules,
             options,
             layouts: Layouts::new(rules, options)?,

@@ -21,14 +21,14 @@ pub(super) struct Quota {
 }
 
 /// A level of the game, counted inside its frame.
-pub(super) struct Census {
+pub(super) struct ObjectCounts {
     area: usize,
     counts: Vec<usize>,
 }
 
-impl Census {
-    pub fn of(rules: &Rulebook, board: &Board, frame: &Frame) -> Census {
-        let mut census = Census { area: 0, counts: vec![0; rules.game.objects.len()] };
+impl ObjectCounts {
+    pub fn of(rules: &Rulebook, board: &Board, frame: &Frame) -> ObjectCounts {
+        let mut census = ObjectCounts { area: 0, counts: vec![0; rules.game.objects.len()] };
         for (x, y) in tiles(board).filter(|&(x, y)| !frame.has(x, y)) {
             census.area += 1;
             board.objects(x, y).for_each(|object| census.counts[object] += 1);
@@ -45,8 +45,8 @@ impl Census {
 pub(super) fn of(
     rules: &Rulebook,
     asked: &str,
-    levels: &[Census],
-    models: &[Census],
+    levels: &[ObjectCounts],
+    models: &[ObjectCounts],
     area: usize,
 ) -> Result<Vec<Quota>> {
     let mut quotas = named(rules, asked)?;
@@ -95,10 +95,15 @@ fn named(rules: &Rulebook, asked: &str) -> Result<Vec<Quota>> {
 }
 
 /// The range of counts in the models, scaled to an `area`. A count that is the same in every level is kept as it is.
-fn seen(objects: &[ObjectId], levels: &[Census], models: &[Census], area: Option<usize>) -> RangeInclusive<usize> {
+fn seen(
+    objects: &[ObjectId],
+    levels: &[ObjectCounts],
+    models: &[ObjectCounts],
+    area: Option<usize>,
+) -> RangeInclusive<usize> {
     let first = models[0].count(objects);
     let is_constant = (levels.len() > 1 || first == 1) && levels.iter().all(|level| level.count(objects) == first);
-    let scaled = |model: &Census| {
+    let scaled = |model: &ObjectCounts| {
         let count = model.count(objects);
         let area = area.filter(|_| !is_constant && count > 0 && model.area > 0);
         area.map_or(count, |area| ((2 * count * area + model.area) / (2 * model.area)).max(1))
@@ -107,7 +112,7 @@ fn seen(objects: &[ObjectId], levels: &[Census], models: &[Census], area: Option
 }
 
 /// Whether two quotas are equal in every level, by more than chance.
-fn are_tied(rules: &Rulebook, a: &Quota, b: &Quota, levels: &[Census]) -> bool {
+fn are_tied(rules: &Rulebook, a: &Quota, b: &Quota, levels: &[ObjectCounts]) -> bool {
     let shares = |quota: &Quota, objects: &[ObjectId]| quota.objects.iter().any(|object| objects.contains(object));
     let is_paired = rules.game.win_conditions.iter().any(|condition| {
         let (subject, on) = (&condition.subject.objects, condition.on.as_ref().map_or(&[][..], |on| &on.objects));

@@ -16,7 +16,7 @@ use super::syntax::{MotionSet, Qualifier, WrittenCell, WrittenRule, WrittenTerm}
 use crate::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Subject {
+pub enum TermSubject {
     Object(ObjectId),
     /// By the number of its name: two names for one set are inferred apart.
     Property(usize),
@@ -25,7 +25,7 @@ pub enum Subject {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Term {
     pub qualifier: Qualifier,
-    pub subject: Subject,
+    pub subject: TermSubject,
 }
 
 /// The same cell on both sides of the arrow.
@@ -56,10 +56,10 @@ impl<'a> Expander<'a> {
         Expander { names, objects, rules: 0, terms: 0 }
     }
 
-    pub fn members<'s>(&'s self, subject: &'s Subject) -> &'s [ObjectId] {
+    pub fn members<'s>(&'s self, subject: &'s TermSubject) -> &'s [ObjectId] {
         match subject {
-            Subject::Object(object) => std::slice::from_ref(object),
-            Subject::Property(name) => &self.names.meanings[*name].selector.objects,
+            TermSubject::Object(object) => std::slice::from_ref(object),
+            TermSubject::Property(name) => &self.names.meanings[*name].selector.objects,
         }
     }
 
@@ -97,7 +97,7 @@ impl<'a> Expander<'a> {
         Ok(copies)
     }
 
-    fn count(&mut self, line: &CodeLine, rule: &Expansion, open: &[(usize, Subject)], copies: usize) -> Result<()> {
+    fn count(&mut self, line: &CodeLine, rule: &Expansion, open: &[(usize, TermSubject)], copies: usize) -> Result<()> {
         let size = |(index, cell): (usize, &CellPair)| {
             let kept = cell.left.iter().filter(|term| !open.contains(&(index, term.subject)));
             1 + cell.right.len() + kept.map(|term| self.members(&term.subject).len()).sum::<usize>()
@@ -143,9 +143,10 @@ impl<'a> Expander<'a> {
                 other => other,
             };
             let meaning = &self.names.meanings[term.name];
-            let mut each = meaning.selector.objects.iter().map(|&id| Term { qualifier, subject: Subject::Object(id) });
+            let mut each =
+                meaning.selector.objects.iter().map(|&id| Term { qualifier, subject: TermSubject::Object(id) });
             if meaning.sort == Sort::Property && qualifier != Qualifier::No {
-                terms.push(Term { qualifier, subject: Subject::Property(term.name) });
+                terms.push(Term { qualifier, subject: TermSubject::Property(term.name) });
             } else {
                 terms.extend(each.next());
                 trailing.extend(each);
@@ -157,11 +158,11 @@ impl<'a> Expander<'a> {
 
     /// The properties that must be spelt out, with their cells: those on several layers, and those that the right-hand
     /// side has in a cell where the left has not.
-    fn open_properties(&self, rule: &Expansion) -> Vec<(usize, Subject)> {
-        let carried: Vec<Subject> = rule.cells.iter().flat_map(carried_properties).collect();
+    fn open_properties(&self, rule: &Expansion) -> Vec<(usize, TermSubject)> {
+        let carried: Vec<TermSubject> = rule.cells.iter().flat_map(carried_properties).collect();
         let mut open = Vec::new();
         for (index, cell) in rule.cells.iter().enumerate() {
-            for term in cell.left.iter().filter(|term| matches!(term.subject, Subject::Property(_))) {
+            for term in cell.left.iter().filter(|term| matches!(term.subject, TermSubject::Property(_))) {
                 let members = self.members(&term.subject);
                 let is_spread = members.iter().any(|&id| self.objects[id].layer != self.objects[members[0]].layer);
                 if is_spread || carried.contains(&term.subject) {
@@ -173,14 +174,14 @@ impl<'a> Expander<'a> {
     }
 
     /// A property on the right is the one in the same cell on the left, or else the only one on the left.
-    fn choose_objects(&self, rule: &Expansion, open: &[(usize, Subject)], choice: &[usize]) -> Expansion {
+    fn choose_objects(&self, rule: &Expansion, open: &[(usize, TermSubject)], choice: &[usize]) -> Expansion {
         let mut copy = rule.clone();
         for (&(home, property), &member) in open.iter().zip(choice) {
             let is_only = open.iter().filter(|(_, other)| *other == property).count() == 1;
             let cells = if is_only { &mut copy.cells[..] } else { &mut copy.cells[home..=home] };
             for term in cells.iter_mut().flat_map(|cell| cell.left.iter_mut().chain(&mut cell.right)) {
                 if term.subject == property {
-                    term.subject = Subject::Object(self.members(&property)[member]);
+                    term.subject = TermSubject::Object(self.members(&property)[member]);
                 }
             }
         }
@@ -195,7 +196,7 @@ impl<'a> Expander<'a> {
             Err(line.fault(word, format!("`{name}` {cause}")).into())
         };
         for cell in &copy.cells {
-            if let Some(Subject::Property(name)) = carried_properties(cell).next() {
+            if let Some(TermSubject::Property(name)) = carried_properties(cell).next() {
                 return unknown(&self.names.meanings[name].spelling);
             }
             for term in &cell.right {
@@ -209,8 +210,9 @@ impl<'a> Expander<'a> {
 }
 
 /// The properties that a cell has on the right and not on the left.
-fn carried_properties(cell: &CellPair) -> impl Iterator<Item = Subject> {
-    let properties = cell.right.iter().map(|term| term.subject).filter(|found| matches!(found, Subject::Property(_)));
+fn carried_properties(cell: &CellPair) -> impl Iterator<Item = TermSubject> {
+    let properties =
+        cell.right.iter().map(|term| term.subject).filter(|found| matches!(found, TermSubject::Property(_)));
     properties.filter(|&property| cell.left.iter().all(|term| term.subject != property))
 }
 
@@ -231,7 +233,7 @@ fn without_repeated_no<'l>(right: &WrittenCell<'l>, left: &WrittenCell) -> Vec<W
 struct OpenMotion {
     cell: usize,
     set: MotionSet,
-    subject: Subject,
+    subject: TermSubject,
 }
 
 fn open_motions(rule: &Expansion) -> Vec<OpenMotion> {

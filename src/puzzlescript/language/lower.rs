@@ -1,6 +1,6 @@
 //! Turns the two sides of an expanded rule into tests and writes on layers.
 
-use super::expand::{CellPair, Expander, Expansion, Subject, Term};
+use super::expand::{CellPair, Expander, Expansion, Term, TermSubject};
 use super::game::ObjectId;
 use super::lines::CodeLine;
 use super::rule::{LayerRule, Motion, Pattern, Rule, RuleCell};
@@ -16,8 +16,8 @@ pub fn lower(
 ) -> Result<Vec<Rule>, Fault> {
     let crowded = |(a, b): (&Term, &Term), outcome: &str| {
         let name = |term: &Term| match term.subject {
-            Subject::Object(object) => &game.objects[object].name,
-            Subject::Property(name) => &game.names.meanings[name].spelling,
+            TermSubject::Object(object) => &game.objects[object].name,
+            TermSubject::Property(name) => &game.names.meanings[name].spelling,
         };
         line.at_fault(format!("`{}` and `{}` are on one layer, so {outcome}", name(a), name(b)))
     };
@@ -62,7 +62,7 @@ fn positive(terms: &[Term]) -> impl Iterator<Item = &Term> {
 
 fn negative(terms: &[Term]) -> Vec<ObjectId> {
     let object = |term: &Term| match (term.qualifier, term.subject) {
-        (Qualifier::No, Subject::Object(object)) => Some(object),
+        (Qualifier::No, TermSubject::Object(object)) => Some(object),
         _ => None,
     };
     let mut objects: Vec<ObjectId> = terms.iter().filter_map(object).collect();
@@ -107,8 +107,8 @@ fn lower_cell(cell: &CellPair, written: &WrittenRule, game: &Expander) -> RuleCe
     for term in positive(&cell.right) {
         let layer = layer_of(term, game);
         let put = match term.subject {
-            Subject::Object(object) => Some(Some(object)),
-            Subject::Property(_) => None,
+            TermSubject::Object(object) => Some(Some(object)),
+            TermSubject::Property(_) => None,
         };
         // An object on a layer that the left does not mention, even with `no`, starts at rest.
         let is_new = !written.late && cell.left.iter().all(|other| layer_of(other, game) != layer);

@@ -2,7 +2,7 @@
 
 use super::limits::{self, OBJECTS};
 use super::lines::{CodeLine, folded, split_name};
-use super::palette::{Palette, Rgb};
+use super::palette::{NamedColours, Rgb};
 use crate::{Fault, Result};
 
 const SIDE: usize = 5;
@@ -40,7 +40,7 @@ impl<'l> WrittenObject<'l> {
         self.names.extend(text.split_whitespace().map(|name| (line, name)));
     }
 
-    fn add_colors(&mut self, line: &CodeLine, palette: Palette) -> std::result::Result<(), Fault> {
+    fn add_colors(&mut self, line: &CodeLine, palette: NamedColours) -> std::result::Result<(), Fault> {
         let mut rest = line.text.trim();
         while let Some(word) = rest.split_whitespace().next() {
             let Some((color, length)) = palette.leading_color(rest) else {
@@ -87,7 +87,7 @@ enum Expected {
     Sprite,
 }
 
-pub fn read<'l>(lines: &'l [CodeLine<'l>], palette: Palette) -> Result<Vec<WrittenObject<'l>>> {
+pub fn read<'l>(lines: &'l [CodeLine<'l>], palette: NamedColours) -> Result<Vec<WrittenObject<'l>>> {
     let mut objects: Vec<WrittenObject> = Vec::new();
     let mut expected = Expected::Name;
     for line in lines {

@@ -72,15 +72,17 @@ const PALETTES: [(&str, [u32; 21]); 14] = [
 
 /// One of the named palettes.
 #[derive(Clone, Copy, Debug)]
-pub struct Palette(usize);
+pub struct NamedColours(usize);
 
-impl Palette {
+impl NamedColours {
     /// `arnecolors`, which a game has unless it names another.
-    pub const USUAL: Palette = Palette(3);
+    pub const USUAL: NamedColours = NamedColours(3);
 
     /// The palette of this name or number.
-    pub fn named(word: &str) -> Option<Palette> {
-        (0..PALETTES.len()).find(|&index| PALETTES[index].0 == word || (index + 1).to_string() == word).map(Palette)
+    pub fn named(word: &str) -> Option<NamedColours> {
+        (0..PALETTES.len())
+            .find(|&index| PALETTES[index].0 == word || (index + 1).to_string() == word)
+            .map(NamedColours)
     }
 
     pub fn names() -> Vec<&'static str> {

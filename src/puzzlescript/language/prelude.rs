@@ -1,7 +1,7 @@
 //! The settings at the head of a game.
 
 use super::lines::{CodeLine, folded, read_each, split_name};
-use super::palette::{Palette, Rgb};
+use super::palette::{NamedColours, Rgb};
 use crate::{Fault, Result, text};
 
 #[rustfmt::skip]
@@ -29,8 +29,8 @@ pub struct Prelude {
     pub norestart: bool,
 }
 
-pub fn read(lines: &[CodeLine]) -> Result<(Prelude, Palette)> {
-    let (mut prelude, mut palette, mut background) = (Prelude::default(), Palette::USUAL, "black");
+pub fn read(lines: &[CodeLine]) -> Result<(Prelude, NamedColours)> {
+    let (mut prelude, mut palette, mut background) = (Prelude::default(), NamedColours::USUAL, "black");
     read_each(lines, |line| {
         let (key, value) = setting(line)?;
         match key.as_str() {
@@ -42,10 +42,10 @@ pub fn read(lines: &[CodeLine]) -> Result<(Prelude, Palette)> {
             "noundo" => prelude.noundo = true,
             "norestart" => prelude.norestart = true,
             "color_palette" => {
-                palette = Palette::named(&folded(value)).ok_or_else(|| {
+                palette = NamedColours::named(&folded(value)).ok_or_else(|| {
                     line.fault(
                         value,
-                        format!("`{value}` is no palette; {}", text::suggestion(value, &Palette::names())),
+                        format!("`{value}` is no palette; {}", text::suggestion(value, &NamedColours::names())),
                     )
                 })?;
             }

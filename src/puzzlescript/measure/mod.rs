@@ -10,7 +10,7 @@ use super::frame::{Frame, tiles};
 use super::language::{Board, ObjectId};
 use super::prover::Prover;
 use super::rulebook::Rulebook;
-use super::solve::{Answer, Budget};
+use super::solve::{Budget, SearchAnswer};
 use crate::graph;
 use crate::search::Figures;
 
@@ -52,7 +52,7 @@ impl Effort {
     }
 }
 
-pub(super) struct Measures {
+pub(super) struct LevelMeasures {
     pub figures: Figures,
     /// Whether the figures of the graph are those of a part of it.
     pub is_estimate: bool,
@@ -66,7 +66,7 @@ pub(super) fn named(
     board: &Board,
     solution: &Solution,
     wanted: &dyn Fn(&str) -> bool,
-) -> Measures {
+) -> LevelMeasures {
     within(FULL, prover, board, solution, wanted)
 }
 
@@ -93,10 +93,10 @@ pub(super) fn within(
     board: &Board,
     solution: &Solution,
     wanted: &dyn Fn(&str) -> bool,
-) -> Measures {
+) -> LevelMeasures {
     let length = solution.inputs.len() as f64;
     let figures = Figures::from([("length", length), ("difficulty", length)]);
-    let mut measures = Measures { figures, is_estimate: false, work: 0 };
+    let mut measures = LevelMeasures { figures, is_estimate: false, work: 0 };
     if graph::FIGURES.iter().chain(&graph::TERMS).any(|name| wanted(name)) && !solution.inputs.is_empty() {
         let mut game = DecisionGame::new(prover.rules, &mut prover.engine, board);
         let known = game.along(&solution.inputs);
@@ -149,8 +149,8 @@ pub(super) fn idle_pieces(
         *work += searched.states;
         match searched.answer {
             _ if *work > most_work => return None,
-            Answer::Solved { inputs, .. } if inputs.len() == length => idle.push(piece),
-            Answer::GaveUp { at_least } if at_least <= length => return None,
+            SearchAnswer::Solved { inputs, .. } if inputs.len() == length => idle.push(piece),
+            SearchAnswer::GaveUp { at_least } if at_least <= length => return None,
             _ => {}
         }
     }

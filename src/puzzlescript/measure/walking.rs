@@ -58,7 +58,7 @@ struct Exit {
     is_win: bool,
 }
 
-struct Area {
+struct WalkableArea {
     exits: Range<usize>,
     distance: u32,
 }
@@ -74,7 +74,7 @@ pub(super) struct DecisionGame<'a> {
     positions: StateSet,
     /// For each position its area, and its place among the spots.
     places: Vec<(u32, u32)>,
-    areas: Vec<Area>,
+    areas: Vec<WalkableArea>,
     exits: Vec<Exit>,
     spots: Vec<Spot>,
     buffers: [State; 2],
@@ -100,7 +100,7 @@ impl<'a> DecisionGame<'a> {
             is_player_in_goal: rules.game.player.objects.iter().any(|&object| rules.is_in_goal(object)),
             positions,
             places: vec![(NONE, NONE)],
-            areas: vec![Area { exits: 0..0, distance: 0 }],
+            areas: vec![WalkableArea { exits: 0..0, distance: 0 }],
             exits: Vec::new(),
             spots: Vec::new(),
             buffers: Default::default(),
@@ -246,7 +246,7 @@ impl<'a> DecisionGame<'a> {
             }
         }
         self.spots.drain(..).for_each(|spot| self.places[spot.position as usize].1 = NONE);
-        self.areas.push(Area { exits: first_exit..self.exits.len(), distance });
+        self.areas.push(WalkableArea { exits: first_exit..self.exits.len(), distance });
         area
     }
 

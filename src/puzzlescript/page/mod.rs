@@ -9,7 +9,7 @@ use super::level_set::LevelSet;
 use super::prover::{self, Prover};
 use super::rulebook::Rulebook;
 use super::scene::{self, Looks};
-use super::solve::{Answer, Budget};
+use super::solve::{Budget, SearchAnswer};
 use super::verbs::stored_inputs;
 use super::{explain, measure};
 use crate::level::page::{Asset, Origin, Page, Play, PlayHint, PlayState, assets, check_work};
@@ -120,9 +120,11 @@ impl Page for GamePage {
             }
         }
         let prospect = match prover.search_from(board, &state, budget(rules, MOVE_STATES, false), |_, _| ()).answer {
-            Answer::Solved { inputs, .. } => format!("it can still be won, in {}.", counted(inputs.len(), "move")),
-            Answer::Unsolvable => "it can no longer be won; undo or restart.".into(),
-            Answer::GaveUp { at_least } => format!("a win takes at least {at_least} moves, if there is one."),
+            SearchAnswer::Solved { inputs, .. } => {
+                format!("it can still be won, in {}.", counted(inputs.len(), "move"))
+            }
+            SearchAnswer::Unsolvable => "it can no longer be won; undo or restart.".into(),
+            SearchAnswer::GaveUp { at_least } => format!("a win takes at least {at_least} moves, if there is one."),
         };
         let message = session.message().map(|message| format!("\u{201c}{message}\u{201d} ")).unwrap_or_default();
         Ok(shown.with_status(message + &prospect))
@@ -135,7 +137,7 @@ impl Page for GamePage {
         let answer = prover.search_from(board, &session.state(), budget(rules, OPENING_STATES, true), |_, _| ()).answer;
         match prover::solution(&answer).and_then(|solution| solution.inputs.first().copied()) {
             Some(input) => PlayHint::next(&input.letter(), format!("press {}.", label(input).0)),
-            None if answer == Answer::Unsolvable => {
+            None if answer == SearchAnswer::Unsolvable => {
                 Ok(PlayHint::advice("it cannot be won from here; undo or restart."))
             }
             None => Ok(PlayHint::advice("the quick search found no way on, which proves nothing either way.")),

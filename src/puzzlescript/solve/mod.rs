@@ -51,7 +51,7 @@ impl Budget {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Answer {
+pub enum SearchAnswer {
     Solved {
         inputs: Vec<Input>,
         shortest: bool,
@@ -65,7 +65,7 @@ pub enum Answer {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Searched {
-    pub answer: Answer,
+    pub answer: SearchAnswer,
     /// Those held at the end, by both searches if there were two.
     pub states: usize,
     /// The first rule or turn met that never ends. Such a turn leads nowhere.
@@ -74,7 +74,7 @@ pub struct Searched {
 
 /// Solves board after board in the same memory.
 #[derive(Clone, Debug, Default)]
-pub struct Solver {
+pub struct InputSolver {
     seen: StateSet,
     /// For each state, the one before it and the input between them.
     steps: Vec<(u32, Input)>,
@@ -95,12 +95,12 @@ enum Halt {
     Spent,
 }
 
-impl Solver {
+impl InputSolver {
     pub fn solve(&mut self, engine: &mut Engine, board: &Board, budget: Budget) -> Searched {
         let answer = match engine.load(board) {
-            Turn::Won => Answer::Solved { inputs: Vec::new(), shortest: true },
-            Turn::Endless(Runaway { kind: RunawayKind::Work, .. }) => Answer::GaveUp { at_least: 0 },
-            Turn::Endless(_) | Turn::Forbidden => Answer::Unsolvable,
+            Turn::Won => SearchAnswer::Solved { inputs: Vec::new(), shortest: true },
+            Turn::Endless(Runaway { kind: RunawayKind::Work, .. }) => SearchAnswer::GaveUp { at_least: 0 },
+            Turn::Endless(_) | Turn::Forbidden => SearchAnswer::Unsolvable,
             Turn::Changed | Turn::Unchanged => {
                 let start = engine.start().to_vec();
                 return self.solve_from(engine, &start, budget);
@@ -114,7 +114,7 @@ impl Solver {
         self.solve_where(engine, state, budget, |_, _| true)
     }
 
-    /// As [`Solver::solve_from`], but passes over the states that `keep` refuses, from which there must be no win.
+    /// As [`InputSolver::solve_from`], but passes over the states that `keep` refuses, from which there must be no win.
     pub fn solve_where(
         &mut self,
         engine: &mut Engine,
@@ -126,13 +126,13 @@ impl Solver {
         self.begin(engine, state, budget);
         let mut answer = self.breadth_first(engine, longest, &mut keep);
         let mut states = self.seen.len();
-        if let Answer::GaveUp { at_least } = answer
+        if let SearchAnswer::GaveUp { at_least } = answer
             && budget.guided
             && at_least <= longest
         {
             self.begin(engine, state, budget);
             if let Some(inputs) = self.guided(engine, longest, &mut keep) {
-                answer = Answer::Solved { shortest: inputs.len() == at_least, inputs };
+                answer = SearchAnswer::Solved { shortest: inputs.len() == at_least, inputs };
             }
             states += self.seen.len();
         }
@@ -149,21 +149,21 @@ impl Solver {
     }
 
     /// States are numbered in the order met, so the set is its own queue.
-    fn breadth_first(&mut self, engine: &mut Engine, longest: usize, keep: &mut Keep) -> Answer {
+    fn breadth_first(&mut self, engine: &mut Engine, longest: usize, keep: &mut Keep) -> SearchAnswer {
         let (mut depth, mut layer) = (0, 0..1);
         while !layer.is_empty() {
             depth += 1;
             if depth > longest {
-                return Answer::GaveUp { at_least: depth };
+                return SearchAnswer::GaveUp { at_least: depth };
             }
             let mut batches = layer.clone().step_by(BATCH).map(|first| first..layer.end.min(first + BATCH));
             match batches.try_for_each(|batch| self.expand(engine, batch, keep)) {
-                Err(Halt::Won(inputs)) => return Answer::Solved { inputs, shortest: true },
-                Err(Halt::Spent) => return Answer::GaveUp { at_least: depth },
+                Err(Halt::Won(inputs)) => return SearchAnswer::Solved { inputs, shortest: true },
+                Err(Halt::Spent) => return SearchAnswer::GaveUp { at_least: depth },
                 Ok(()) => layer = layer.end..self.seen.len(),
             }
         }
-        Answer::Unsolvable
+        SearchAnswer::Unsolvable
     }
 
     /// Best first, by the inputs so far and the guess at those to come. Ties go to the state met first.

@@ -11,20 +11,20 @@ fn sokoban(level: &str) -> Game {
 }
 
 fn solve(game: &Game, budget: Budget) -> Searched {
-    Solver::default().solve(&mut Engine::new(game), &game.levels[0].board, budget)
+    InputSolver::default().solve(&mut Engine::new(game), &game.levels[0].board, budget)
 }
 
-fn shortest(letters: &str) -> Answer {
-    Answer::Solved { inputs: letters.chars().filter_map(Input::from_letter).collect(), shortest: true }
+fn shortest(letters: &str) -> SearchAnswer {
+    SearchAnswer::Solved { inputs: letters.chars().filter_map(Input::from_letter).collect(), shortest: true }
 }
 
 #[test]
 fn one_solver_and_engine_give_board_after_board_its_verdict() {
     let game = sokoban("P");
-    let (mut solver, mut engine) = (Solver::default(), Engine::new(&game));
+    let (mut solver, mut engine) = (InputSolver::default(), Engine::new(&game));
     for (level, answer, states) in [
         ("PC.T", shortest("rr"), 3),
-        ("P.TC", Answer::Unsolvable, 3),
+        ("P.TC", SearchAnswer::Unsolvable, 3),
         ("TC.P", shortest("ll"), 2),
         ("PTC./#...", shortest("rdrrul"), 12),
         ("X", shortest("u"), 1),
@@ -38,16 +38,16 @@ fn one_solver_and_engine_give_board_after_board_its_verdict() {
 fn a_search_that_is_cut_short_says_how_long_a_win_must_be() {
     let game = sokoban("PC....T");
     let within = |longest| solve(&game, Budget { longest: Some(longest), ..Budget::shortest(100) }).answer;
-    assert_eq!((within(4), within(5)), (Answer::GaveUp { at_least: 5 }, shortest("rrrrr")));
-    assert_eq!(solve(&game, Budget::shortest(1)).answer, Answer::GaveUp { at_least: 2 });
+    assert_eq!((within(4), within(5)), (SearchAnswer::GaveUp { at_least: 5 }, shortest("rrrrr")));
+    assert_eq!(solve(&game, Budget::shortest(1)).answer, SearchAnswer::GaveUp { at_least: 2 });
 }
 
 #[test]
 fn the_guided_search_wins_where_the_shortest_is_out_of_reach() {
     let game = sokoban(HALL);
-    assert!(matches!(solve(&game, Budget::shortest(5000)).answer, Answer::GaveUp { .. }));
+    assert!(matches!(solve(&game, Budget::shortest(5000)).answer, SearchAnswer::GaveUp { .. }));
     let answer = solve(&game, Budget { guided: true, ..Budget::shortest(5000) }).answer;
-    let Answer::Solved { inputs, shortest: false } = answer else { panic!("{answer:?}") };
+    let SearchAnswer::Solved { inputs, shortest: false } = answer else { panic!("{answer:?}") };
     let mut play = Play::new(&game, &game.levels[0].board);
     inputs.into_iter().for_each(|input| _ = play.press(Key::Input(input)));
     assert!(play.won());
@@ -56,12 +56,18 @@ fn the_guided_search_wins_where_the_shortest_is_out_of_reach() {
 #[test]
 fn a_forbidden_rule_or_a_refused_state_is_no_way_to_win() {
     let game = sokoban("PC.T");
-    let (mut solver, mut engine) = (Solver::default(), Engine::new(&game));
+    let (mut solver, mut engine) = (InputSolver::default(), Engine::new(&game));
     engine.forbid(Some(FIRST_RULE));
-    assert_eq!(solver.solve(&mut engine, &game.levels[0].board, Budget::shortest(100)).answer, Answer::Unsolvable);
+    assert_eq!(
+        solver.solve(&mut engine, &game.levels[0].board, Budget::shortest(100)).answer,
+        SearchAnswer::Unsolvable
+    );
     engine.forbid(None);
     let start = engine.start().to_vec();
-    assert_eq!(solver.solve_where(&mut engine, &start, Budget::shortest(100), |_, _| false).answer, Answer::Unsolvable);
+    assert_eq!(
+        solver.solve_where(&mut engine, &start, Budget::shortest(100), |_, _| false).answer,
+        SearchAnswer::Unsolvable
+    );
     assert_eq!(solver.solve_from(&mut engine, &start, Budget::shortest(100)).answer, shortest("rr"));
 }
 

@@ -19,7 +19,7 @@ pub(super) struct GamePlayFlags {
 }
 
 #[derive(Serialize)]
-struct Played<'a> {
+struct PlayReport<'a> {
     won: bool,
     steps: usize,
     board: Vec<Vec<Vec<&'a str>>>,
@@ -51,6 +51,6 @@ pub(super) fn run(input: &Input, flags: GamePlayFlags) -> Result<Report> {
     let outcome = if play.won() { "won" } else { "not won" };
     text += &format!("{}\n{outcome} after {}\n", set.rules.sketch(&board), counted(steps, "input"));
     let row = |y| (0..board.width()).map(|x| game.names_at(&board, x, y)).collect();
-    let played = Played { won: play.won(), steps, board: (0..board.height()).map(row).collect(), findings };
+    let played = PlayReport { won: play.won(), steps, board: (0..board.height()).map(row).collect(), findings };
     Report::new(true, &played, text)
 }

@@ -13,7 +13,7 @@ use crate::puzzlescript::language::Board;
 use crate::puzzlescript::measure;
 use crate::puzzlescript::prover::{self, Prover, never_ends};
 use crate::puzzlescript::recorded::RecordedSolutions;
-use crate::puzzlescript::solve::{Answer, Budget};
+use crate::puzzlescript::solve::{Budget, SearchAnswer};
 use crate::search::Figures;
 use crate::text::counted;
 use crate::{Error, Result, json};
@@ -97,7 +97,7 @@ impl SolvedLevel {
             inputs: solution.as_ref().map(|solution| letters(&solution.inputs)),
             shortest: solution.as_ref().is_some_and(|solution| solution.shortest),
             states: searched.states,
-            at_least: if let Answer::GaveUp { at_least } = searched.answer { Some(at_least) } else { None },
+            at_least: if let SearchAnswer::GaveUp { at_least } = searched.answer { Some(at_least) } else { None },
             estimated: measured.as_ref().is_some_and(|measured| measured.is_estimate),
             measures: measured.map(|measured| measured.figures),
             findings: Vec::from_iter(searched.runaway.map(|runaway| never_ends(file, runaway))),

@@ -83,7 +83,7 @@ impl<'a> Sample<'a> {
         let mut order: ArrayVec<usize, MOST_CELLS> = (0..count).collect();
         let mut layout = vec![Tile::default(); count];
         while self.won < wins && self.work < budget {
-            let shape = Shape::grow(count, &mut self.random);
+            let shape = TileCluster::grow(count, &mut self.random);
             for _ in 0..SHUFFLES_PER_SHAPE {
                 self.random.shuffle(&mut order);
                 self.tried += 1;
@@ -99,7 +99,7 @@ impl<'a> Sample<'a> {
     }
 
     /// Whether every need could be met with these cells on the shape's tiles, in this order.
-    fn may_win(&self, shape: &Shape, order: &[usize]) -> bool {
+    fn may_win(&self, shape: &TileCluster, order: &[usize]) -> bool {
         let trader = |place: usize| &self.traders[order[place]];
         let mut held: ArrayVec<u64, MOST_CELLS> = (0..order.len()).map(|place| trader(place).makes).collect();
         let mut is_spreading = true;
@@ -119,17 +119,17 @@ impl<'a> Sample<'a> {
 }
 
 /// Connected tiles, and the pairs of them that touch.
-struct Shape {
+struct TileCluster {
     tiles: ArrayVec<Tile, MOST_CELLS>,
     edges: ArrayVec<(usize, usize), { 2 * MOST_CELLS }>,
 }
 
-impl Shape {
+impl TileCluster {
     /// Adds a random neighbour of a random taken tile until there are enough.
-    fn grow(count: usize, random: &mut Stream) -> Shape {
+    fn grow(count: usize, random: &mut Stream) -> TileCluster {
         const EMPTY: u8 = u8::MAX;
         let mut places = [[EMPTY; SIDE]; SIDE];
-        let mut shape = Shape { tiles: ArrayVec::new(), edges: ArrayVec::new() };
+        let mut shape = TileCluster { tiles: ArrayVec::new(), edges: ArrayVec::new() };
         let mut tile = Tile::new(MOST_CELLS as i32, MOST_CELLS as i32);
         while shape.tiles.len() < count {
             if places[tile.y as usize][tile.x as usize] == EMPTY {

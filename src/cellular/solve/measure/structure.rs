@@ -6,7 +6,7 @@ use super::playing::{MOST_PLAYED_CELLS, wins_while_watched};
 use crate::cellular::flow::{self, Inventory};
 use crate::cellular::judge::DEFAULT_TICKS;
 use crate::cellular::sim::{Engines, Sim};
-use crate::cellular::solve::search::Puzzle;
+use crate::cellular::solve::search::SearchTask;
 use crate::cellular::solve::{Options, Status, proof, solve};
 use crate::cellular::{Cell, Fixture};
 use crate::grid::Tile;
@@ -56,7 +56,7 @@ pub(super) fn needs_mycos(level: &Fixture) -> bool {
     let options = Options { max_work: Some(EXHAUSTING_WORK), ..Options::default() };
     let is_exhausted = || solve(&bare, None, &options, 0).is_ok_and(|found| found.status == Status::Unsolvable);
     bare.cells.len() < level.cells.len()
-        && (proof::obstacle(&Puzzle::new(&bare, DEFAULT_TICKS, Engines::All)).is_some()
+        && (proof::obstacle(&SearchTask::new(&bare, DEFAULT_TICKS, Engines::All)).is_some()
             || (bare.cells.len() <= MOST_EXHAUSTED && is_exhausted()))
 }
 

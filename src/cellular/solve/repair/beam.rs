@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::super::search::Puzzle;
+use super::super::search::SearchTask;
 use super::judges::{DesignJudges, ExchangeKind};
 use super::{ChangedDesign, NeedChange};
 use crate::cellular::Fixture;
@@ -60,7 +60,7 @@ impl Beam<'_> {
 
     fn with_judges<T>(&mut self, draft: &ChangedDesign, job: impl FnOnce(&mut DesignJudges, &Fixture) -> T) -> T {
         let level = draft.level(self.level);
-        let puzzle = Puzzle::new(&level, self.ticks, self.engines);
+        let puzzle = SearchTask::new(&level, self.ticks, self.engines);
         let mut judges = DesignJudges::new(&puzzle, &draft.layout);
         let result = job(&mut judges, &level);
         self.budget = self.budget.saturating_sub(judges.work());

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::super::board::Arrangement;
 use super::super::estimate::ReachEstimate;
 use super::super::referee::{Demand, Patience, Referee};
-use super::super::search::Puzzle;
+use super::super::search::SearchTask;
 use super::super::wiring::Wiring;
 use crate::grid::{self, Tile};
 
@@ -22,7 +22,7 @@ pub(super) enum ExchangeKind {
 }
 
 pub(super) struct DesignJudges<'a> {
-    puzzle: &'a Puzzle<'a>,
+    puzzle: &'a SearchTask<'a>,
     pub wiring: Wiring<'a>,
     pub reach: ReachEstimate,
     pub referee: Referee<'a>,
@@ -30,7 +30,7 @@ pub(super) struct DesignJudges<'a> {
 }
 
 impl<'a> DesignJudges<'a> {
-    pub fn new(puzzle: &'a Puzzle<'a>, layout: &[Tile]) -> DesignJudges<'a> {
+    pub fn new(puzzle: &'a SearchTask<'a>, layout: &[Tile]) -> DesignJudges<'a> {
         let level = puzzle.level;
         let mut wiring = Wiring::new(&puzzle.nets, Arrangement::new(level));
         wiring.arrange(layout);

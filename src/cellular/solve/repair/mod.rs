@@ -12,7 +12,7 @@ pub use report::{Change, Repair, RepairStatus};
 
 use self::beam::Beam;
 use self::judges::DesignJudges;
-use super::search::Puzzle;
+use super::search::SearchTask;
 use super::{Hint, Options, Status, options, proof};
 use crate::cellular::Fixture;
 use crate::cellular::play::Mismatch;
@@ -109,7 +109,7 @@ pub fn repair(design: &Fixture, start: Option<&Fixture>, options: &RepairOptions
     solving.budget(level)?;
     let report = |draft: &ChangedDesign, at_least| Repair::new(level, &layout, draft, ticks, engines, at_least);
 
-    let (puzzle, design) = (Puzzle::new(level, ticks, engines), ChangedDesign::new(layout.clone()));
+    let (puzzle, design) = (SearchTask::new(level, ticks, engines), ChangedDesign::new(layout.clone()));
     let mut judges = DesignJudges::new(&puzzle, &layout);
     if judges.fault() == 0 {
         return Ok(report(&design, 0));

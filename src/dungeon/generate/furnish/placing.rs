@@ -9,7 +9,7 @@ use crate::dungeon::content::Content;
 use crate::dungeon::generate::Refusal;
 use crate::dungeon::generate::canvas::paint;
 use crate::dungeon::generate::halls::HALL;
-use crate::dungeon::map::Role;
+use crate::dungeon::map::RoomRole;
 use crate::grid::Tile;
 use crate::seed::Stream;
 
@@ -41,7 +41,7 @@ pub(super) fn place(
     if rooms.len() > 2 {
         rooms.retain(|&room| room != plan.tree.start() && room != plan.exit);
     }
-    let is_guarded = |room: usize| matches!(map.rooms[room].role, Some(Role::Key | Role::Treasure));
+    let is_guarded = |room: usize| matches!(map.rooms[room].role, Some(RoomRole::Key | RoomRole::Treasure));
     spare_templates(map, &mut rooms);
     rooms.sort_by_key(|&room| !is_guarded(room));
     scatter(map, site, &rooms, Content::Monster, monsters, stream)
@@ -162,13 +162,14 @@ fn set_depths(map: &mut Map, plan: &GatePlan) -> Vec<bool> {
 }
 
 fn set_roles(map: &mut Map, site: &Site, plan: &GatePlan, is_main: &[bool]) {
-    let mut roles: Vec<Role> = is_main.iter().map(|&is_main| if is_main { Role::Main } else { Role::Side }).collect();
-    (roles[plan.tree.start()], roles[plan.exit]) = (Role::Start, Role::Exit);
+    let mut roles: Vec<RoomRole> =
+        is_main.iter().map(|&is_main| if is_main { RoomRole::Main } else { RoomRole::Side }).collect();
+    (roles[plan.tree.start()], roles[plan.exit]) = (RoomRole::Start, RoomRole::Exit);
     for (&tile, content) in map.contents.iter().filter(|&(&tile, _)| site.owners[tile] < HALL) {
         let role = match content {
-            Content::Boss => Role::Boss,
-            Content::Key(_) | Content::SmallKey => Role::Key,
-            Content::Treasure => Role::Treasure,
+            Content::Boss => RoomRole::Boss,
+            Content::Key(_) | Content::SmallKey => RoomRole::Key,
+            Content::Treasure => RoomRole::Treasure,
             _ => continue,
         };
         let own = &mut roles[site.owners[tile] as usize];
