@@ -64,11 +64,7 @@ fn the_script_passes_shellcheck() {
 
 #[test]
 fn the_workflow_and_the_documented_matrix_pass_actionlint() {
-    let guide = std::fs::read_to_string(repository("docs/packs.md")).unwrap();
-    let matrix = guide.split("```yaml\n").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
-    let scratch = Scratch::new();
-    scratch.write("matrix.yml", matrix);
     let workflows = ["levels", "test", "release"].map(|name| repository(&format!(".github/workflows/{name}.yml")));
-    let files = workflows.into_iter().chain([scratch.path("matrix.yml")]);
+    let files = workflows.into_iter().chain([repository("docs/samples/build-pack.yml")]);
     assert_exits(0, &Command::new("actionlint").args(files).output().expect("actionlint"));
 }
