@@ -17,6 +17,9 @@ const FLOOR: char = '-';
 /// Symbols in one line once it is decoded, which is more than the largest board has.
 const LONGEST_LINE: usize = 1 << 17;
 
+/// Bytes up to which a file of another name is tried as XSB. Every kind's files are, and a huge one must not wait for it.
+const LARGEST_UNNAMED: usize = 2 << 20;
+
 pub(super) fn is_named(source: &Source) -> bool {
     EXTENSIONS.iter().any(|extension| has_extension(Path::new(source.name()), extension))
 }
@@ -24,8 +27,8 @@ pub(super) fn is_named(source: &Source) -> bool {
 /// Whether a file is XSB by its name, or else reads as that and is no game.
 pub(super) fn is_meant(source: &Source) -> bool {
     let has_crate = |rows: &Vec<String>| rows.iter().any(|row| row.contains(['$', '*']));
-    is_named(source)
-        || !language::looks_like_game(source.text()) && read(source).is_ok_and(|all| all.iter().all(has_crate))
+    let may_be = || source.text().len() <= LARGEST_UNNAMED && !language::looks_like_game(source.text());
+    is_named(source) || may_be() && read(source).is_ok_and(|all| all.iter().all(has_crate))
 }
 
 /// The symbol of the legend, or the `|` between rows, that a character stands for.
