@@ -1,4 +1,4 @@
-//! From a start and a layout to a level's five files, judged from the bytes that will ship.
+//! From a start and a layout to a level's five files.
 
 use super::Fixture;
 use super::definition::{Definition, Summary};
@@ -52,8 +52,8 @@ pub(crate) struct Design<'a> {
     pub near_win: Option<f64>,
 }
 
-/// What a level's files do when they are read back and the start is dragged to the solution. That they win on every
-/// engine is for `verify` to say, which sees every level before it ships.
+/// What a level does when its start is dragged to its solution. That its files win on every engine is for `verify` to
+/// say, which sees every level before it ships.
 #[derive(Clone, Debug)]
 pub(crate) struct Proof {
     pub played: Verdict,
@@ -99,13 +99,31 @@ impl Design<'_> {
         let (solution_text, solution) = reread(Part::Solution, solution)?;
         let proof = Proof::new(&start, &solution, Engines::chosen_in(request.options), self.ticks)
             .ok_or_else(|| Error::input("no drags lead from the start to the solution: the board has no empty tile"))?;
+        let level = self.assemble([start_text, solution_text], [&start, &solution], &proof, warnings, request)?;
+        Ok((level, proof))
+    }
+
+    /// Writes the files of a generated design that has been run already. Reading them back is left to `verify`.
+    pub fn proved_level(self, proof: &Proof, request: &Request) -> Result<Level> {
+        let (start, solution) = (self.start, self.start.arranged(self.layout));
+        self.assemble([start.to_json()?, solution.to_json()?], [start, &solution], proof, Vec::new(), request)
+    }
+
+    fn assemble(
+        self,
+        [start_text, solution_text]: [String; 2],
+        [start, solution]: [&Fixture; 2],
+        proof: &Proof,
+        mut warnings: Vec<String>,
+        request: &Request,
+    ) -> Result<Level> {
         if start.resources.len() > COLOURED_RESOURCES {
             warnings.push(format!("the game draws all resources past the first {COLOURED_RESOURCES} in one grey"));
         }
-        warnings.extend(size_warning(&start));
+        warnings.extend(size_warning(start));
 
         let mut record = Record::new(KIND, request, self.figures);
-        record.figures.merge(measure::named(&start, Some(self.layout), |name| request.wants(name)));
+        record.figures.merge(measure::named(start, Some(self.layout), |name| request.wants(name)));
         record.near_win = self.near_win;
         let level_option = request.options.0.get("level").and_then(|level| u32::try_from(level.as_u64()?).ok());
         let mut definition = Definition::default();
@@ -113,7 +131,7 @@ impl Design<'_> {
         definition.difficulty = self.title;
         definition.generation_seed = request.seed.into();
         let mut files = LevelFiles::from_texts([(Part::Start, start_text), (Part::Solution, solution_text)]);
-        let solution_map = derive_files(&mut files, &mut definition, &mut record, [&start, &solution], &proof);
+        let solution_map = derive_files(&mut files, &mut definition, &mut record, [start, solution], proof);
         files.set(Part::Definition, json::write(&definition)?);
 
         let verdict = proof.played.won_at.map_or("loses".to_string(), |tick| format!("wins at tick {tick}"));
@@ -125,7 +143,7 @@ impl Design<'_> {
         );
         let mut level = Level::new(files, record, results);
         level.warnings = warnings;
-        Ok((level, proof))
+        Ok(level)
     }
 
     fn start_file(&self, warnings: &mut Vec<String>) -> Result<(String, Fixture)> {

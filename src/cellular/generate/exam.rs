@@ -48,6 +48,8 @@ pub(super) struct Exam {
     pub figures: Figures,
     /// From 0 to 1, which only a candidate with no flaw has.
     pub closeness: f64,
+    /// The run as played, unless it was cut short.
+    pub played: Option<Verdict>,
 }
 
 impl Exam {
@@ -82,7 +84,7 @@ impl Exam {
         // One that wins, but not as it should, ranks between the losers and the accepted.
         let blamed = culprits.len() as f64 / plan.contents.cells() as f64;
         let ceiling = flaw.map_or(1.0, |_| (999.0 - 8.0 * blamed).floor() / 1000.0);
-        Exam { flaw, culprits, figures, closeness: verdict.closeness.min(ceiling) }
+        Exam { flaw, culprits, figures, closeness: verdict.closeness.min(ceiling), played: Some(verdict) }
     }
 
     fn cut_short(sim: &Sim, start: &Fixture, culprits: Vec<usize>) -> Exam {
@@ -96,7 +98,7 @@ impl Exam {
             ("strain", totals.strain as f64),
             ("score", totals.score as f64),
         ]);
-        Exam { flaw: Some(Flaw::Loses), culprits, figures, closeness: judge::closeness(sim, start) }
+        Exam { flaw: Some(Flaw::Loses), culprits, figures, closeness: judge::closeness(sim, start), played: None }
     }
 
     /// What the candidate lacks, as a clause.
@@ -126,7 +128,7 @@ impl Exam {
 }
 
 /// What is wrong with the run as played, if anything.
-pub(super) fn played_flaw(verdict: &Verdict, deadline: u32, plan: &Plan) -> Option<Flaw> {
+fn played_flaw(verdict: &Verdict, deadline: u32, plan: &Plan) -> Option<Flaw> {
     if verdict.won_at.is_none_or(|tick| tick > deadline) {
         Some(Flaw::Loses)
     } else if !verdict.live {
@@ -180,8 +182,8 @@ fn stalled_cells(sim: &mut Sim, level: &Fixture, tick: u32) -> Vec<usize> {
     if sim.run_until_won(tick).is_some() || sim.alive_streak() > 0 { Vec::new() } else { outside_circuit(sim, level) }
 }
 
-/// The cells that do not glow; if all do, those on the smaller side of each break in the circuit; failing that, the makers of what has
-/// gone longest without changing hands.
+/// The cells that do not glow; if all do, those on the smaller side of each break in the circuit; failing that, the
+/// makers of what has gone longest without changing hands.
 fn outside_circuit(sim: &Sim, level: &Fixture) -> Vec<usize> {
     let cells = || 0..level.cells.len();
     let mut found: Vec<usize> = cells().filter(|&cell| !sim.is_glowing(cell)).collect();

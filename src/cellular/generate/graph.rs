@@ -6,7 +6,7 @@
 use super::candidate::{Blueprint, Candidate};
 use super::exam::Exam;
 use super::needs::Needs;
-use super::outlook::{NOBODY, Slots};
+use super::outlook::{NOBODY, ResourceReach, Slots};
 use super::plan::{CellCounts, Plan};
 use super::shape;
 use crate::cellular::fixture::MOST_SLOTS;
@@ -62,6 +62,17 @@ pub(super) fn attempt(plan: &Plan, random: &mut Stream, is_moot: impl Fn() -> bo
     closest.ok_or("needs-stalled")
 }
 
+/// Whether the estimate meets every need of a design that has no mycos. It costs far less than an exam.
+pub(super) fn seems_fed(blueprint: &Blueprint) -> bool {
+    let reach = ResourceReach::new(neighbours_on_blob(&blueprint.layout), blueprint.slots.clone());
+    (0..blueprint.slots.len()).all(|cell| reach.outlook(cell).unmet() == 0)
+}
+
+fn neighbours_on_blob(layout: &[Tile]) -> Vec<[u32; 4]> {
+    let occupants = shape::occupants(layout, shape::frame(layout.len()));
+    layout.iter().map(|&tile| shape::around(&occupants, tile)).collect()
+}
+
 /// A need graph on its blob.
 struct BlobGraph {
     layout: Vec<Tile>,
@@ -77,8 +88,7 @@ impl BlobGraph {
         let mut blobs = (0..MOST_BLOBS)
             .filter_map(|tried| shape::blob(contents.producers, contents.mycos(), tried < CHOOSY_BLOBS, random));
         let layout = blobs.find(|layout| contents.board_around(shape::bounds(layout).1).is_some()).ok_or("no-room")?;
-        let occupants = shape::occupants(&layout, shape::frame(layout.len()));
-        let around: Vec<[u32; 4]> = layout.iter().map(|&tile| shape::around(&occupants, tile)).collect();
+        let around = neighbours_on_blob(&layout);
         let only_producers =
             |cells: &[u32; 4]| cells.map(|c| if (c as usize) < contents.producers { c } else { NOBODY });
         let neighbours = around[..contents.producers].iter().map(only_producers).collect();

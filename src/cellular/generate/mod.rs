@@ -9,7 +9,7 @@
 //!   and a `climb` changes them until their `appraisal` finds all that was asked (`wishes`, `band`).
 //!
 //! Either way the design gets a shuffled start (`candidate`), and the simulator examines it (`exam`). `search` ranks
-//! the candidates, and the best is proved once more from the bytes of its files.
+//! the candidates. Before the best one ships, `verify` proves it once more from the bytes of its files.
 
 mod appraisal;
 mod area;
@@ -55,7 +55,7 @@ pub(crate) fn prepare(options: &level::Options, folder: &Path) -> Result<level::
     level::Options::from_typed(&options)
 }
 
-/// Searches for the level, and proves it from its files.
+/// Searches for the level, and writes its files.
 pub(crate) fn build(request: &Request) -> Result<Build> {
     let plan = &Plan::new(&request.options.typed()?, request.number)?;
     plan.check_size()?;
@@ -65,15 +65,7 @@ pub(crate) fn build(request: &Request) -> Result<Build> {
     };
     let LevelSearch { best, nearest, unmet, tally, .. } = LevelSearch::run(plan, request, band);
     let outcome = match (best, nearest) {
-        (Some(best), _) => {
-            let (level, proof) = write(&best, plan, request, &tally)?;
-            let flaw = exam::played_flaw(&proof.played, best.value.0.start.deadline(), plan);
-            if flaw.is_none() {
-                Outcome::Accepted(level)
-            } else {
-                Outcome::Failed("the best candidate did not win again from its written files".to_string())
-            }
-        }
+        (Some(best), _) => Outcome::Accepted(write(&best, plan, request, &tally)?),
         (None, _) if unmet.is_some() => {
             Outcome::Failed(format!("{}; ask for less, or raise `need-attempts`", unmet.unwrap_or_default()))
         }
@@ -84,7 +76,7 @@ pub(crate) fn build(request: &Request) -> Result<Build> {
                 Some((band, value)) => Outcome::Failed(format!("{lack}, but at {value} is not surely {band}")),
                 // A design that loses has no difficulty, and one that starts won is no near-win.
                 None if plan.allow_near_win && band.is_none() && exam.flaw != Some(Flaw::StartWins) => {
-                    Outcome::NearWin(write(&nearest, plan, request, &tally)?.0, lack)
+                    Outcome::NearWin(write(&nearest, plan, request, &tally)?, lack)
                 }
                 None => Outcome::Failed(lack),
             }
@@ -100,8 +92,8 @@ pub(crate) fn build(request: &Request) -> Result<Build> {
     Ok(Build::new(outcome, tally))
 }
 
-/// A candidate's files, and what they do when they are read back.
-fn write(kept: &Kept<Examined>, plan: &Plan, request: &Request, tally: &Tally) -> Result<(Level, Proof)> {
+/// A candidate's files.
+fn write(kept: &Kept<Examined>, plan: &Plan, request: &Request, tally: &Tally) -> Result<Level> {
     let (candidate, exam) = &kept.value;
     let mut figures = kept.figures.clone();
     figures.set("candidate_count", tally.tried as f64);
@@ -119,5 +111,8 @@ fn write(kept: &Kept<Examined>, plan: &Plan, request: &Request, tally: &Tally) -
         figures,
         near_win: exam.flaw.map(|_| exam.closeness),
     };
-    design.level(request)
+    match exam.played.clone().filter(|_| exam.flaw.is_none()) {
+        Some(played) => design.proved_level(&Proof { played, drags: candidate.drags, start_wins: false }, request),
+        None => Ok(design.level(request)?.0),
+    }
 }

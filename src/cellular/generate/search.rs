@@ -14,6 +14,9 @@ use crate::level::Request;
 use crate::search::{Figures, Kept, Search, Tally, Ticket, Trial, Tried};
 use crate::seed::Stream;
 
+/// In a smaller level an exam costs too little to be worth sparing by an estimate.
+const FEWEST_SCREENED_CELLS: usize = 32;
+
 /// A search, and what it has found so far.
 pub(super) struct LevelSearch<'a> {
     plan: &'a Plan,
@@ -97,7 +100,13 @@ impl<'a> LevelSearch<'a> {
         if shape::is_line(&layout) {
             return Trial::rejected("single-row");
         }
-        self.examine(Blueprint { layout, ..blueprint.clone() }, place, random)
+        let varied = Blueprint { layout, ..blueprint.clone() };
+        // Most variations starve a cell. Once there is a winner, it does not matter how near they come.
+        let is_screened = self.plan.contents.mycos() == 0 && varied.layout.len() >= FEWEST_SCREENED_CELLS;
+        if is_screened && self.best.is_some() && !graph::seems_fed(&varied) {
+            return Trial::rejected("needs-unmet");
+        }
+        self.examine(varied, place, random)
     }
 
     fn chain(&self, width: usize, place: [u64; 2]) -> Trial<Examined> {
