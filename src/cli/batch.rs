@@ -1,12 +1,18 @@
 //! How `generate` and `solve` report a batch of levels.
 
-use crate::level::{Level, Part};
-use crate::limits;
-use crate::pack::{Batch, LevelResult, OnLevel, Status};
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::cli::output::{self, Answer, Format};
+use crate::level::{Level, Part};
+use crate::limits;
+use crate::pack::{Batch, LevelResult, OnLevel, Status};
+use crate::text::counted;
+
+/// Warnings that differ only in their numbers are shown this many times, and then counted.
+const ALIKE_SHOWN: usize = 3;
 
 pub fn level_number() -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(1..=limits::LEVEL_NUMBER as i64)
@@ -31,6 +37,35 @@ impl Shown {
     }
 }
 
+/// The warnings of a batch, by their words: how often each came, and the last such.
+#[derive(Default)]
+struct BatchWarnings(BTreeMap<String, (usize, String)>);
+
+impl BatchWarnings {
+    fn add(&mut self, result: &LevelResult) {
+        for warning in &result.warnings {
+            let (count, last) = self.0.entry(warning.replace(|c: char| c.is_ascii_digit(), "")).or_default();
+            (*count, *last) = (*count + 1, format!("{}: {warning}", result.name()));
+            if *count <= ALIKE_SHOWN {
+                output::warn(last);
+            }
+        }
+    }
+
+    fn finish(self) {
+        for (count, last) in self.0.into_values() {
+            match count.saturating_sub(ALIKE_SHOWN) {
+                0 => {}
+                1 => output::warn(last),
+                more => {
+                    let others = counted(more - 1, "other");
+                    output::warn(format_args!("{last} (and {others} like it, which --format json lists)"));
+                }
+            }
+        }
+    }
+}
+
 /// Runs a batch of `total` levels under a progress bar, and prints a line for each as it comes, or JSON at the end.
 pub fn report_batch(
     batch: &Batch,
@@ -50,7 +85,8 @@ pub fn report_batch(
     let unsaved = batch.save_dir.is_none() && batch.ship_dir.is_none();
     let bar = output::progress("levels", Some(total as u64));
     let (mut totals, mut near_wins, mut printed) = (BatchTotals::default(), Vec::new(), Ok(()));
-    run(&mut |result, level| {
+    let mut warnings = BatchWarnings::default();
+    let ran = run(&mut |result, level| {
         *match result.status {
             Status::Passed => &mut totals.passed,
             Status::Pending => &mut totals.pending,
@@ -63,11 +99,13 @@ pub fn report_batch(
             let map = map.as_ref().map(|map| format!("{map}\n")).unwrap_or_default();
             printed = output::print(format_args!("{result}\n{map}"));
         }
-        result.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", result.name())));
+        warnings.add(result);
         bar.inc(1);
         totals.levels.extend(Some(shown).filter(|_| format == Format::Json));
-    })?;
+    });
     bar.finish_and_clear();
+    warnings.finish();
+    ran?;
     printed?;
     totals.ok = totals.passed == total;
     format.print(&totals, || {

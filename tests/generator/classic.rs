@@ -43,6 +43,15 @@ fn a_crowded_start_cannot_trade() {
 }
 
 #[test]
+fn a_range_counts_the_warnings_that_repeat() {
+    let scratch = Scratch::new();
+    let run = scratch.ok("generate cellular --from-level 24 --to-level 33 --ship-dir pack --format json");
+    assert_eq!(run.stderr.matches("one grey").count(), 4);
+    run.says("level-033: the game draws all resources past the first 26 in one grey (and 6 others like it");
+    assert_eq!(run.stdout.matches("one grey").count(), 10);
+}
+
+#[test]
 fn the_bytes_depend_on_the_seed_and_not_on_the_threads() {
     let scratch = Scratch::new();
     for progression in ["classic", "myco"] {
