@@ -139,12 +139,17 @@ impl Kinds {
 
     /// `FILE#1`, `FILE#2` and so on for a file of many levels; for any other file, itself.
     pub(crate) fn levels_in(&self, path: &Path) -> Vec<PathBuf> {
-        let may_be = text::has_extension(path, "txt") || self.has_collection_extension(path);
-        let opened = (may_be && path.is_file()).then(|| self.open_quietly(path).ok()).flatten();
-        match opened.and_then(|(kind, source)| kind.verbs().collection?.count(&source).ok()?) {
+        match self.count_levels(path) {
             Some(count @ 2..) => (1..=count).map(|number| format!("{}#{number}", path.display()).into()).collect(),
             _ => vec![path.to_path_buf()],
         }
+    }
+
+    /// The number of levels in a file, if it is a collection that can be read.
+    pub(crate) fn count_levels(&self, path: &Path) -> Option<usize> {
+        let may_be = text::has_extension(path, "txt") || self.has_collection_extension(path);
+        let (kind, source) = (may_be && path.is_file()).then(|| self.open_quietly(path).ok())??;
+        kind.verbs().collection?.count(&source).ok()?
     }
 
     /// Whether the path ends as only some kind's collections do.

@@ -2,11 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::LevelReport;
+use super::{LevelReport, VerifyReport};
 use crate::level::collection::{SOLUTIONS_EXTENSION, recorded_solutions, solutions_path};
 use crate::level::{Checks, Code, Finding};
 use crate::pack::{Location, MANIFEST, find};
-use crate::{Kinds, Result, store};
+use crate::text::Source;
+use crate::{Kinds, Result, json, store};
+
+const ORPHANED: &str = "no game of this name lies beside these solutions; rename them with the game, or delete them";
+
+const UNRECORDED: &str =
+    "its levels were not checked, since no solutions lie beside it; run `levelsmith solve` on it with --record";
 
 /// The verdict on each level of a file; `None` if the file is no collection. Its solutions stand for it.
 pub(super) fn of_file(kinds: &Kinds, path: &Path, checks: &Checks) -> Result<Option<Vec<LevelReport>>> {
@@ -51,13 +57,34 @@ fn recorded_for(solutions: &Path) -> Result<Option<PathBuf>> {
         .min_by_key(|file| !crate::text::has_extension(file, "txt")))
 }
 
-/// The recorded solutions in a folder and below it.
-pub(super) fn recorded_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let (mut found, mut ahead) = (Vec::new(), vec![folder.to_path_buf()]);
-    while let Some(folder) = ahead.pop() {
+/// The verdict on each level that has recorded solutions in a folder or below it. A file of levels that has none, and
+/// solutions that have lost their file, are findings: neither may pass for checked.
+pub(super) fn of_folder(kinds: &Kinds, folder: &Path, checks: &Checks, report: &mut VerifyReport) -> Result<()> {
+    let mut ahead = vec![(folder.to_path_buf(), false)];
+    while let Some((folder, is_below_levels)) = ahead.pop() {
         let (files, below) = find::list(&folder)?;
-        ahead.extend(below.into_iter().rev());
-        found.extend(files.iter().filter(|file| file.ends_with(SOLUTIONS_EXTENSION)).map(|file| folder.join(file)));
+        // Beside built levels lie their own game and their hand-made starts, which those levels vouch for.
+        let is_among_levels = is_below_levels || files.iter().any(|file| Location::of_file(Path::new(file)).is_some());
+        ahead.extend(below.into_iter().rev().map(|below| (below, is_among_levels)));
+        for file in &files {
+            let path = folder.join(file);
+            let mut finding = None;
+            if file.ends_with(SOLUTIONS_EXTENSION) {
+                match of_file(kinds, &path, checks)? {
+                    Some(levels) => report.levels.extend(levels),
+                    None if is_ours(&path) => finding = Some(Finding::error(Code::MissingFile, file, ORPHANED)),
+                    None => {}
+                }
+            } else if !is_among_levels && !solutions_path(&path).exists() && kinds.count_levels(&path).is_some() {
+                finding = Some(Finding::warning(Code::NoSolutionRecorded, file, UNRECORDED));
+            }
+            report.folders.extend(finding.map(|finding| LevelReport::of_folder(&folder, finding)));
+        }
     }
-    Ok(found)
+    Ok(())
+}
+
+/// Another program may give its files the same ending.
+fn is_ours(solutions: &Path) -> bool {
+    Source::read_found(solutions).is_ok_and(|source| json::mentions_key(&source, "formatVersion"))
 }

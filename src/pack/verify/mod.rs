@@ -18,7 +18,7 @@ pub(crate) use update::replace;
 
 use super::find::{self, Folder};
 use super::journal::Journal;
-use super::manifest::{Manifest, ManifestEntry};
+use super::manifest::{Digests, Manifest, ManifestEntry, is_shard_manifest};
 use super::{Location, MANIFEST, Status, approval};
 use crate::level::{Checks, Code, Finding, Fingerprint, Kind, LevelFiles, Naming, Part, Record};
 use crate::search::Figures;
@@ -89,8 +89,10 @@ impl Verify {
         let mut left = Vec::new();
         for path in paths {
             let before = report.levels.len();
-            for file in if path.is_dir() { collections::recorded_in(path)? } else { vec![path.clone()] } {
-                report.levels.extend(collections::of_file(kinds, &file, &self.checks)?.into_iter().flatten());
+            if path.is_dir() {
+                collections::of_folder(kinds, path, &self.checks, report)?;
+            } else {
+                report.levels.extend(collections::of_file(kinds, path, &self.checks)?.into_iter().flatten());
             }
             if report.levels.len() == before || path.is_dir() && !find::folders(path)?.is_empty() {
                 left.push(path.clone());
@@ -143,8 +145,11 @@ impl Verify {
         if whole && manifest.is_none() {
             let files = find::list(&path)?.0;
             let is_present = |name: &str| levels.iter().any(|level| level.report.kind.as_deref() == Some(name));
-            faults
-                .extend(kinds.iter().filter(|kind| is_present(kind.name())).flat_map(|kind| kind.verify_names(&files)));
+            // A shard is meant to have gaps.
+            if !files.iter().any(|file| is_shard_manifest(file)) {
+                let present = kinds.iter().filter(|kind| is_present(kind.name()));
+                faults.extend(present.flat_map(|kind| kind.verify_names(&files)));
+            }
         }
         if self.regenerate {
             let plan = regenerate::plan(kinds, &path, self.recipe.as_deref(), manifest.take().as_ref())?;
@@ -188,6 +193,7 @@ impl Verify {
                 }
             }
         }
+        advise_on_edited_map(&mut findings, files, listed);
         let definition = files.naming.file(Part::Definition);
         if let Err(error) = &record
             && !findings.iter().any(|finding| finding.code == Code::Unreadable && finding.file == definition)
@@ -207,6 +213,20 @@ impl Verify {
         let as_listed = listed.is_some_and(|entry| entry.fingerprint == fingerprint.map(|print| print.to_string()));
         CheckedLevel { naming: location.naming.clone(), report, fingerprint, as_listed }
     }
+}
+
+/// A stale map of the start may be the designer's edit, which updating would erase.
+fn advise_on_edited_map(findings: &mut [Finding], files: &LevelFiles, listed: Option<&ManifestEntry>) {
+    let map = files.naming.file(Part::StartMap);
+    let Some(finding) = findings.iter_mut().find(|found| found.code == Code::MapStale && found.file == map) else {
+        return;
+    };
+    let keep = match listed {
+        Some(entry) if entry.digests.agree(&Digests::of(files), Part::StartMap) => return,
+        Some(entry) => format!("`levelsmith pack` with --adopt {}", entry.number()),
+        None => "`levelsmith solve` on it with --save-dir".to_string(),
+    };
+    finding.message += &format!("; updating erases any edit of this map, so to keep one, run {keep} instead");
 }
 
 /// What the manifest has against a level that is otherwise sound.
