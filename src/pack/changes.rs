@@ -8,10 +8,11 @@ use serde::Serialize;
 
 use super::destination::check_same_pack;
 use super::job::Job;
-use super::manifest::{Manifest, ManifestEntry};
+use super::manifest::{Digests, Manifest, ManifestEntry};
 use super::pool::EarlierChoices;
 use super::{Builder, Plan, Status};
 use crate::Result;
+use crate::level::{LevelFiles, Naming, Part};
 
 /// Runs of numbers that the text lists for each sort of change. The JSON has them all.
 const RUNS_SHOWN: usize = 12;
@@ -31,6 +32,9 @@ pub struct Changes {
     /// Before a build: levels of a `sort` or a `pool` that will be chosen afresh, and so may change.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub undecided: Vec<u32>,
+    /// Before a build: levels that someone has edited, and that will be left as they are.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub edited: Vec<u32>,
 }
 
 /// A level that has another number.
@@ -83,7 +87,7 @@ impl Changes {
 }
 
 impl Builder {
-    /// What building a plan would change, going by the folder's manifest. It builds and writes nothing.
+    /// What building a plan would change, going by the folder's manifest and files. It builds and writes nothing.
     pub fn preview(&self, plan: &Plan) -> Result<Changes> {
         let manifest = Manifest::of_folder(&self.ship_dir)?;
         if let Some(found) = manifest.as_ref().filter(|_| !self.overwrite) {
@@ -101,7 +105,14 @@ impl Builder {
                 chosen => new.extend([planned_version(chosen.unwrap_or_else(|| job.clone()))]),
             }
         }
-        Ok(Changes { undecided: undecided.iter().copied().collect(), ..Changes::between(&old, &new, &undecided) })
+        let is_edited = |entry: &&ManifestEntry| {
+            let present = Digests::of(&LevelFiles::read(&self.ship_dir, Naming::numbered(entry.number())));
+            Part::ALL.into_iter().any(|part| present.get(part).is_some() && !entry.digests.agree(&present, part))
+        };
+        let edited: BTreeSet<u32> =
+            built().filter(is_ours).filter(|entry| !self.overwrite && is_edited(entry)).map(|e| e.number()).collect();
+        let changes = Changes::between(&old, &new, &(&undecided | &edited));
+        Ok(Changes { undecided: Vec::from_iter(&undecided - &edited), edited: Vec::from_iter(edited), ..changes })
     }
 }
 
@@ -136,6 +147,7 @@ impl fmt::Display for Changes {
             ("moved", moves.collect()),
             ("removed", runs(&self.removed)),
             ("to be chosen afresh", runs(&self.undecided)),
+            ("to be left as edited", runs(&self.edited)),
         ] {
             if !runs.is_empty() {
                 writeln!(

@@ -88,7 +88,8 @@ impl Destination {
         Ok(())
     }
 
-    fn remember(&mut self, entry: ManifestEntry, reusable: bool) {
+    /// Takes the files of this entry for ours.
+    pub fn remember(&mut self, entry: ManifestEntry, reusable: bool) {
         self.earlier.entry(entry.number()).or_insert_with(|| Vec::with_capacity(1)).push(Earlier { entry, reusable });
     }
 

@@ -183,3 +183,30 @@ fn a_dry_run_refuses_another_pack_as_the_build_does() {
     scratch.write("recipe.toml", format!("seed = 2\n{CAVES}"));
     scratch.exits(2, "pack recipe.toml --ship-dir out --dry-run").says("holds another pack");
 }
+
+#[test]
+fn a_block_that_was_chosen_outlasts_a_run_that_stops_in_a_later_one() {
+    let (scratch, first) = (Scratch::new(), format!("{CAVES}count = 4\npool = 9\nsort = \"difficulty\"\n"));
+    let endless = "[[levels]]\nkind = \"dungeon\"\nwidth = 500\nheight = 500\ncandidates = 1000000\npool = 2\n";
+    scratch.write("recipe.toml", format!("{first}{endless}"));
+    let mut run = scratch.command("pack recipe.toml --ship-dir out --time-limit 120").spawn().unwrap();
+    while !scratch.path("out/level-004-definition.json").exists() && run.try_wait().unwrap().is_none() {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    run.kill().and_then(|()| run.wait()).unwrap();
+    // The kill may have come before the last file of the last level.
+    assert!(build(&scratch, &first, "")["reused"].as_u64().unwrap() >= 3);
+    scratch.ok("verify out --regenerate --recipe recipe.toml");
+}
+
+#[test]
+fn an_edited_map_is_named_by_a_dry_run_and_by_verify() {
+    let scratch = Scratch::new();
+    build(&scratch, &format!("{CAVES}count = 3"), "");
+    scratch.write("out/level-002.txt", scratch.read("out/level-002.txt").replacen('#', ".", 1));
+    scratch.exits(1, "verify out").says("to keep one, run `levelsmith pack` with --adopt 2");
+    scratch.write("recipe.toml", format!("{}count = 3", CAVES.replace("24", "25")));
+    let dry_run = "pack recipe.toml --ship-dir out --dry-run";
+    scratch.ok(dry_run).says("replaced: levels 1, 3\n").says("to be left as edited: level 2\n");
+    scratch.ok(&format!("{dry_run} --overwrite")).says("replaced: levels 1-3\n");
+}

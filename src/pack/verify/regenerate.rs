@@ -73,7 +73,7 @@ pub(super) fn compare(
     levels: &mut Vec<CheckedLevel>,
     done: &(dyn Fn() + Sync),
 ) -> Result<Vec<Finding>> {
-    let (plan, pooled) = &plan.chosen(kinds, &Default::default(), &|_| ())?;
+    let (plan, pooled) = &plan.chosen(kinds, &Default::default(), |_| Ok(()), &|_| ())?;
     let last = levels.iter().filter_map(|level| level.naming.number()).max().unwrap_or(0);
     let jobs = &plan.jobs[..if whole { plan.jobs.len() } else { plan.jobs.len().min(last as usize) }];
     let (mut manifest, mut repeats, mut findings) = (plan.head.head(), Repeats::default(), BTreeMap::new());
