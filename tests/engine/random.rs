@@ -201,7 +201,7 @@ proptest! {
     #[test]
     fn long_runs_end_as_if_every_tick_were_taken(
         case in prop_oneof![cases(Flavour::Puzzle), cases(Flavour::Odd), cases(Flavour::Huge)],
-        runtime in prop_oneof![Just(Runtime::Csharp), Just(Runtime::Web)],
+        runtime in prop_oneof![Just(Runtime::Csharp), Just(Runtime::Web), Just(Runtime::WebSlow)],
         ticks in 256..1500_u32,
     ) {
         case.check_leap(runtime, ticks);

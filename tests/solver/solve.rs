@@ -57,10 +57,24 @@ fn a_robust_solution_wins_after_further_drags() {
 
 #[test]
 fn threads_do_not_change_the_result() {
-    let scratch = generated("--level 14 --progression myco");
-    for budget in ["", "--max-work 3000"] {
-        let on = |threads| scratch.run(&format!("solve start.json --format json --threads {threads} {budget}")).stdout;
-        assert_eq!(on(1), on(3));
+    let myco = "--level 14 --progression myco";
+    for (level, budget) in [(myco, ""), (myco, "--max-work 40000"), ("--level 40", "")] {
+        let scratch = generated(level);
+        let on = |threads| scratch.run(&format!("solve start.json --format json --threads {threads} {budget}")).json();
+        let alone = on(1);
+        assert!(alone["work"].as_u64().unwrap() > 0);
+        assert_eq!(alone, on(3));
+    }
+}
+
+#[test]
+fn max_work_holds_where_every_run_is_long() {
+    let scratch = generated("--level 7 --progression myco");
+    scratch.edit_json("start.json", |start| start["win"]["durationTicks"] = json!(2000));
+    scratch.exits(1, "solve start.json --max-work 14000").says("the budget is too small for runs of 2027 ticks");
+    for budget in [50_000, 100_000, 200_000] {
+        let work = scratch.run(&format!("solve start.json --max-work {budget} --format json")).json()["work"].clone();
+        assert!((1..=budget).contains(&work.as_u64().unwrap()), "{work} of {budget}");
     }
 }
 

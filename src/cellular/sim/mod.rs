@@ -219,7 +219,7 @@ impl Sim {
         self.circuit.judge(&self.board);
     }
 
-    /// Runs until the clock reads `clock`. A run that has begun to repeat itself costs no more, however long.
+    /// Runs until the clock reads `clock`. Ticks that repeat earlier ones, verdicts and all, are leapt over.
     pub fn run_to(&mut self, clock: u32) {
         self.run_while(clock, |_| false);
     }

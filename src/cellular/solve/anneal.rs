@@ -346,7 +346,7 @@ impl<'a> Annealer<'a> {
                     (least, end) = (fault, last.min(self.work() + share(fault)));
                 }
                 culprits.clone_from(&self.referee.culprits);
-                // Until some layout wins, the least fault is all there is to go by.
+                // Until some layout passes the first check, the least fault is all there is to go by.
                 if nearest.checks_passed == 0 && fault < nearest.fault {
                     nearest = Nearest { checks_passed: 0, fault, ending: self.ending(false) };
                 }
@@ -360,12 +360,16 @@ impl<'a> Annealer<'a> {
         untried.map(|(at, &check)| (at, self.faults(&[check], u32::MAX).unwrap_or(1))).find(|&(_, fault)| fault > 0)
     }
 
-    /// The sum of the checks' faults, unless it is more than is `bearable` or no drags lead to the layout.
+    /// The sum of the checks' faults, unless it is more than is `bearable`, no drags lead to the layout, or the
+    /// attempt's work runs out.
     fn faults(&mut self, checks: &[Check], bearable: u32) -> Option<u32> {
         let layout = self.wiring.board().layout();
         let drags = self.puzzle.level.drag_count(layout)?;
         let (hash, mut total) = (layout_hash(layout), 0);
         for &check in checks {
+            if self.own_work + self.referee.work >= self.end {
+                return None;
+            }
             total += *self.known.entry((hash, check)).or_insert_with(|| self.referee.fault(layout, drags, check));
             if total > bearable {
                 return None;

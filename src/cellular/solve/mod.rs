@@ -103,6 +103,10 @@ fn conclude(puzzle: &SearchTask, progress: BestSoFar, proof: Option<String>) -> 
     let (status, reason) = match proof {
         _ if grade.wins() => (Status::Solved, None),
         Some(proof) => (Status::Unsolvable, Some(proof)),
+        None if tally.tried == 0 => {
+            let cause = format!("the budget is too small for runs of {} ticks; raise `max-work`", puzzle.ticks);
+            (Status::GaveUp, Some(cause))
+        }
         None => (Status::GaveUp, Some(format!("no win in {work} moves of work; a larger `max-work` may find one"))),
     };
     let start = puzzle.level;

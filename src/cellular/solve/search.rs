@@ -106,8 +106,9 @@ impl Attempts<'_> {
             if progress.grade.reloads && self.puzzle.mycos.is_empty() {
                 end = end.min(progress.work + self.budget / POLISHING + 1);
             }
-            // An attempt may end in the middle of a run, and is then graded by another.
-            let (left, reserve) = (self.budget - progress.work, 2 * run_work(self.puzzle.level, self.puzzle.ticks));
+            // An attempt may end in the middle of a run on each engine, and is then graded by as many more.
+            let runs = 2 * self.puzzle.engines.runs(!self.puzzle.mycos.is_empty()).len() as u64;
+            let (left, reserve) = (self.budget - progress.work, runs * run_work(self.puzzle.level, self.puzzle.ticks));
             let attempts = WAVE.min(left / (reserve + reserve / 8));
             if attempts == 0 {
                 break;

@@ -50,6 +50,7 @@ pub(super) struct Nets {
     partners: Vec<Vec<u32>>,
     is_myco: Vec<bool>,
     has_mycos: bool,
+    step_work: u64,
 }
 
 impl Nets {
@@ -65,10 +66,13 @@ impl Nets {
             partners: vec![Vec::new(); traders.len()],
             has_mycos: is_myco.contains(&true),
             is_myco,
+            step_work: 1,
         };
         for holders in holders.iter().filter(|holders| holders.len() <= LARGEST_NET) {
             nets.add(traders, holders);
         }
+        let members: usize = nets.nets.iter().map(|net| net.members.len()).sum();
+        nets.step_work = (members / nets.nets.len().max(1) / 4).max(1) as u64;
         nets
     }
 
@@ -141,8 +145,7 @@ impl Nets {
 
     /// The work of scoring a step, which is 1 where a resource is made once and needed a few times.
     pub fn work(&self) -> u64 {
-        let members: usize = self.nets.iter().map(|net| net.members.len()).sum();
-        (members / self.nets.len().max(1) / 4).max(1) as u64
+        self.step_work
     }
 }
 
