@@ -20,6 +20,11 @@ readonly levelsmith=${LEVELSMITH:-levelsmith}
 read -ra pack_flags <<<"${PACK_FLAGS---threads 1}"
 read -ra merge_flags <<<"${MERGE_FLAGS-}"
 
+if ! command -v parallel >/dev/null; then
+  echo "error: GNU parallel is not installed" >&2
+  exit 2
+fi
+
 # Hidden, so that `verify` on the folder above never takes the shards for packs.
 work="$(dirname -- "$ship_dir")/.$(basename -- "$ship_dir")-shards"
 

@@ -129,8 +129,9 @@ impl GenerateArgs {
         let Some(level) = level else { return format!("{result}\n") };
         let folders: Vec<&PathBuf> = self.save_dir.iter().chain(&self.ship_dir).collect();
         let mut sections = vec![map(level, Part::StartMap)];
-        if folders.is_empty() {
-            sections.push(map(level, Part::SolutionMap));
+        let solution = map(level, Part::SolutionMap);
+        if folders.is_empty() && !level.results.contains(solution.trim_end()) {
+            sections.push(solution);
         }
         sections.extend([level.results.clone(), result.to_string()]);
         let sections: Vec<&str> = sections.iter().map(|text| text.trim_end()).filter(|text| !text.is_empty()).collect();

@@ -136,7 +136,7 @@ fn run(mut kinds: Kinds, all: &ArgMatches) -> Result<Answer> {
         Command::Verify(args) => verify::run(&kinds, *args),
         Command::Solve(args) => verbs::solve(&kinds, *args, given),
         Command::Play(args) => verbs::report(&kinds, Verb::Play, *args, given),
-        Command::Sim(args) => sim::run(*args),
+        Command::Sim(args) => sim::run(&kinds, *args),
         Command::Explain(args) => verbs::report(&kinds, Verb::Explain, *args, given),
         Command::Repair(args) => verbs::repair(&kinds, *args, given),
         Command::Approve(args) => approve::run(&kinds, *args),

@@ -143,6 +143,7 @@ fn run(kinds: &Kinds, verb: Verb, path: &Path, args: &RunArgs, given: &ArgMatche
     let input = Input { source: &source, stored: stored.as_ref(), seed, saving, tell: &|notice| told.tell(notice) };
     let spinner = output::spinner("working");
     let mut report = (own.run)(&input, &flags.of(kind.name(), given)?)?;
+    let mut written = String::new();
     if let Some((level, folder)) = report.level.as_ref().zip(args.save_dir.as_ref()) {
         level.warnings.iter().for_each(|warning| input.warn(warning));
         match level.record.near_win.is_none().then(|| level.objection(kind)).flatten() {
@@ -150,7 +151,10 @@ fn run(kinds: &Kinds, verb: Verb, path: &Path, args: &RunArgs, given: &ArgMatche
                 output::warn(format_args!("nothing was saved: {objection}"));
                 report.is_yes = false;
             }
-            None => pack::save(level, folder, args.overwrite)?,
+            None => {
+                pack::save(level, folder, args.overwrite)?;
+                written = format!("written to {}\n", folder.display());
+            }
         }
     }
     if let Some(solutions) = &report.recorded {
@@ -159,6 +163,6 @@ fn run(kinds: &Kinds, verb: Verb, path: &Path, args: &RunArgs, given: &ArgMatche
         output::note(format_args!("recorded in {}", file.display()));
     }
     spinner.finish_and_clear();
-    output::print(if args.format == Format::Json { &report.json } else { &report.text })?;
+    output::print(if args.format == Format::Json { report.json } else { report.text + &written })?;
     Ok(report.is_yes.into())
 }

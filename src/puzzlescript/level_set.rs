@@ -47,7 +47,7 @@ impl LevelSet {
         let cause = match (number, &self.boards[..]) {
             (None, [only]) => return Ok(only),
             (None, []) => "it has no level".to_string(),
-            (None, _) => format!("{has}; name one with --level N, or as {}#N", self.name),
+            (None, _) => format!("{has}; name one, as in {}#1", self.name),
             (Some(number), boards) => match boards.get(number.wrapping_sub(1)) {
                 Some(board) => return Ok(board),
                 None => format!("there is no level {number}; {has}, counted from 1 and without messages"),

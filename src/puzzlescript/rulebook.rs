@@ -1,5 +1,7 @@
 //! A compiled game with its text, from which a file with other levels can be written.
 
+use std::collections::BTreeSet;
+
 use super::language::{Board, Game, ObjectId, Selector};
 use super::motions::Motions;
 use crate::level::Fingerprint;
@@ -52,6 +54,16 @@ impl Rulebook {
     /// A line of the game as it is written.
     pub fn line(&self, number: usize) -> &str {
         self.head.lines().nth(number.wrapping_sub(1)).unwrap_or_default().trim()
+    }
+
+    /// Whether another game has the same rules and win conditions, apart from spaces and letter case.
+    pub fn is_worded_like(&self, other: &Rulebook) -> bool {
+        let wording = |rules: &Rulebook| -> BTreeSet<String> {
+            let conditions = rules.game.win_conditions.iter().map(|condition| condition.line);
+            let lines = rules.game.rule_lines.iter().copied().chain(conditions);
+            lines.map(|line| rules.line(line).to_lowercase().split_whitespace().collect()).collect()
+        };
+        wording(self) == wording(other)
     }
 
     pub fn is_player(&self, object: ObjectId) -> bool {

@@ -122,6 +122,10 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let within_limit = |size: u64| {
         limits::check("the file's size in bytes", size, limits::FILE_BYTES).map_err(|e| e.in_file(path.display()))
     };
+    if path.is_dir() {
+        let cause = "cannot read: this is a folder; name one of the files in it";
+        return Err(Error::new(crate::ErrorKind::Io, cause).in_file(path.display()));
+    }
     let file = std::fs::File::open(path).map_err(failed)?;
     let size = file.metadata().map_err(failed)?.len();
     within_limit(size)?;

@@ -99,3 +99,25 @@ fn the_bundled_games_have_ten_levels_each_as_recorded() {
     assert_eq!(codes(&scratch, &quoted(repository("games"))), [""; 40]);
     scratch.ok("solve ice-path").says("10 of 10 solved");
 }
+
+#[test]
+fn a_game_in_a_folder_never_goes_unchecked_in_silence() {
+    let (scratch, game) = recorded();
+    scratch.ok("generate dungeon --from-level 1 --to-level 1 --ship-dir pack");
+    scratch.write("pack/starts/own.txt", &game).write("other.solutions.json", "{}").write("notes.txt", "to do");
+    assert!(scratch.ok("verify . --format json").json()["folders"].is_null());
+
+    std::fs::rename(scratch.path("game.txt"), scratch.path("renamed.txt")).unwrap();
+    let run = scratch.exits(1, "verify .");
+    run.says("game.solutions.json: error [missing-file]").says("renamed.txt: warning [no-solution-recorded]");
+    std::fs::remove_file(scratch.path("game.solutions.json")).unwrap();
+    scratch.ok("verify .").says("its levels were not checked");
+}
+
+#[test]
+fn a_game_or_a_folder_in_the_wrong_place_gets_one_plain_message() {
+    let (scratch, _) = recorded();
+    assert_eq!(scratch.exits(2, "game.txt").says("its kind is puzzlescript").stderr.lines().count(), 1);
+    scratch.ok("solve game.txt --level 1 --save-dir one").says("written to one");
+    scratch.exits(2, "explain one").says("one: cannot read: this is a folder; name one of the files in it");
+}

@@ -60,3 +60,11 @@ fn comment_blocks_and_rules_between_levels_are_passed_over_under_any_name() {
     assert_eq!(lengths(scratch.write("set.sok", text), "set.sok"), [2, 1]);
     assert_eq!(lengths(scratch.write("set.txt", TWO), "set.txt"), [2, 1]);
 }
+
+#[test]
+fn exporting_another_game_says_that_its_rules_are_lost() {
+    let scratch = Scratch::new();
+    scratch.copy("docs/samples", "samples");
+    scratch.ok("export samples/magnet.txt --out magnet.xsb").says("its rules are not Sokoban's");
+    assert_eq!(scratch.ok("export sokoban --out sokoban.xsb").stderr, "");
+}

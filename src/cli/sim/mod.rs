@@ -5,12 +5,14 @@ mod debug;
 use std::fmt::Write as _;
 use std::path::PathBuf;
 
-use crate::cellular::Fixture;
 use crate::cellular::diagnose::Stepper;
 use crate::cellular::sim::{Runtime, Sim, Totals, Trace};
 use crate::cellular::verbs::read_moves;
-use crate::limits;
+use crate::cellular::{Cellular, Fixture};
+use crate::json::Parsed;
+use crate::level::{Evidence, Kind, Unidentified};
 use crate::text::Source;
+use crate::{Kinds, limits};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -55,9 +57,9 @@ struct RunSummary {
     alive_ticks: u32,
 }
 
-pub fn run(args: SimArgs) -> Result<Answer> {
+pub fn run(kinds: &Kinds, args: SimArgs) -> Result<Answer> {
     limits::check("--ticks", args.ticks.into(), limits::TICKS)?;
-    let fixture = output::warned(Fixture::read(&Source::read(&args.fixture)?)?);
+    let fixture = output::warned(read_fixture(kinds, &Source::read(&args.fixture)?)?);
     let drags = args.moves.as_ref().map(|path| read_moves(&fixture, path)).transpose()?;
     let drags = drags.map(output::warned).unwrap_or_default();
     if args.debug || args.commands.is_some() {
@@ -118,4 +120,16 @@ fn describe(fixture: &Fixture, sim: &Sim) -> String {
         text += "`levelsmith explain` says why.\n";
     }
     text
+}
+
+/// A file that says it is of another kind gets one message, and not one for each line that is no fixture's.
+fn read_fixture(kinds: &Kinds, source: &Source) -> crate::Result<Parsed<Fixture>> {
+    Fixture::read(source).map_err(|error| {
+        let (file, mut others) =
+            (Unidentified::new(source), kinds.iter().filter(|kind| kind.name() != Cellular.name()));
+        let Some(kind) = others.find(|kind| kind.claim(&file) == Some(Evidence::Declared)) else { return error };
+        let cause =
+            format!("its kind is {}, and `sim` runs only Cellular fixtures; try `levelsmith solve`", kind.name());
+        source.fault(cause).into()
+    })
 }

@@ -12,7 +12,7 @@ use super::page::GamePage;
 use super::prover::{self, Prover};
 use super::rulebook::Rulebook;
 use super::solve::Budget;
-use super::{explain, files, repair, scene, xsb};
+use super::{bundled, explain, files, repair, scene, xsb};
 use crate::Result;
 use crate::level::{ExportForm, Exporter, Input, LevelFiles, Options, Part, Rendered, Verbs, Wanted};
 
@@ -83,5 +83,9 @@ fn render(input: &Input, wanted: Wanted, flags: GameRenderFlags) -> Result<Rende
 
 fn export(input: &Input, _extensions: &[&str]) -> Result<Vec<String>> {
     let set = LevelSet::open(input.source)?;
-    Ok(vec![xsb::write(&set.rules, &set.boards).map_err(|error| error.in_file(input.source.name()))?])
+    let text = xsb::write(&set.rules, &set.boards).map_err(|error| error.in_file(input.source.name()))?;
+    if !set.rules.is_worded_like(&Rulebook::compile(&bundled::sokoban())?) {
+        input.warn(input.source.fault("its rules are not Sokoban's, and XSB holds none, so the levels may not be won"));
+    }
+    Ok(vec![text])
 }

@@ -156,10 +156,9 @@ pub(super) fn run(input: &Input, flags: GameSolveFlags) -> Result<Report> {
 fn earlier_solutions(input: &Input) -> Result<RecordedSolutions> {
     let path = Path::new(input.source.name());
     if json::is_json(input.source) || !path.is_file() {
-        return Err(input
-            .source
-            .fault("--record needs the file of a game, or an XSB file; choose a level with --level")
-            .into());
+        let cause = "--record writes beside the whole file of a game or of XSB levels, and this is none; give a bundled \
+                     game as a copy of its file, and one level as --level N";
+        return Err(input.source.fault(cause).into());
     }
     RecordedSolutions::read(recorded_solutions(path)?.as_ref())
 }
