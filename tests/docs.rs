@@ -1,7 +1,7 @@
 //! The manual, run: every command of a `console` block, and every link.
 //!
-//! A page's commands run in order, in a scratch folder that holds `levels/`, `sim-fixtures/` and `samples/`. The blocks
-//! are in `trycmd`'s form: `? N` is the exit code, `...` stands for any lines and `[..]` for any part of one.
+//! A page's commands run in order, in a scratch folder that holds `levels/`, `sim-fixtures/` and `docs/samples/`. The
+//! blocks are in `trycmd`'s form, which the README explains.
 
 mod common;
 
@@ -21,9 +21,8 @@ fn the_commands_do_what_the_pages_say() {
     for page in pages() {
         let (name, text) = (page.file_stem().unwrap().to_str().unwrap(), std::fs::read_to_string(&page).unwrap());
         if text.contains("```console") {
-            let samples = if name == "README" { "docs/samples" } else { "samples" };
-            for (from, to) in [("levels", "levels"), ("sim-fixtures", "sim-fixtures"), ("docs/samples", samples)] {
-                scratch.copy(from, &format!("{name}.in/{to}"));
+            for folder in ["levels", "sim-fixtures", "docs/samples"] {
+                scratch.copy(folder, &format!("{name}.in/{folder}"));
             }
             cases.case(scratch.write(&format!("{name}.md"), text).path(&format!("{name}.md")));
         }
