@@ -209,8 +209,22 @@ impl Kinds {
         if tiled::is_map(&file) && !claimant.is_some_and(|(kind, _)| file.declares(kind.name())) {
             return self.undraw(&source, path, tell).map_err(|error| error.in_file(name));
         }
-        let (kind, _) = claimant.ok_or_else(|| self.unclaimed(&source))?;
+        let (kind, evidence) = claimant.ok_or_else(|| self.unclaimed(&source))?;
+        if let Some(extension) = (evidence == Evidence::Look).then(|| self.rival_extension(kind, &file)).flatten() {
+            let (kind, format) = (kind.name(), extension.to_uppercase());
+            tell(Notice::Note(&format_args!(
+                "{name}: read as {kind}; if it is {format}, end its name in .{extension}"
+            )));
+        }
         Ok((kind, source))
+    }
+
+    /// The extension that would give a file to another kind, which could read it as a collection.
+    fn rival_extension(&self, chosen: &dyn Kind, file: &Unidentified) -> Option<&'static str> {
+        self.iter().filter(|kind| kind.name() != chosen.name()).find_map(|kind| {
+            let extension = kind.verbs().collection?.extensions().first()?;
+            kind.claim(file).map(|_| *extension)
+        })
     }
 
     fn undraw(&self, source: &Source, path: Option<&Path>, tell: &dyn Fn(Notice)) -> Result<(&dyn Kind, Source)> {

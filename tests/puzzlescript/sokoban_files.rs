@@ -68,3 +68,11 @@ fn exporting_another_game_says_that_its_rules_are_lost() {
     scratch.ok("export samples/magnet.txt --out magnet.xsb").says("its rules are not Sokoban's");
     assert_eq!(scratch.ok("export sokoban --out sokoban.xsb").stderr, "");
 }
+
+#[test]
+fn a_level_that_also_reads_as_ice_is_not_taken_for_that_in_silence() {
+    let (scratch, advice) = (Scratch::new(), "read as ice; if it is XSB, end its name in .xsb");
+    scratch.write("tight.txt", "#####\n#@$.#\n#####\n").exits(1, "solve tight.txt").says(advice);
+    scratch.write("spaced.txt", "######\n#@ $.#\n######\n").exits(2, "solve spaced.txt").says(advice);
+    assert_eq!(scratch.write("ice.txt", "#######\n#P.o.$#\n#######\n").ok("solve ice.txt").stderr, "");
+}
