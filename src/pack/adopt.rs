@@ -53,7 +53,7 @@ impl Builder {
         let destination =
             Destination::open(locked.filter(|_| is_built).ok_or_else(unbuilt)?, &plan.head, self.overwrite)?;
         let files = destination.read(number);
-        let mut edited = destination.edited(number, &Digests::of(&files));
+        let mut edited = destination.history.edited(number, &Digests::of(&files));
         // The recipe may be in the pack's folder, and writing it needs the lock.
         drop(destination);
 

@@ -69,23 +69,15 @@ impl Builder {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<PackReport> {
         let mut destination = Destination::open(folder, &plan.head, self.overwrite)?;
-        let before = std::mem::take(&mut destination.before);
-        // A block is written as soon as it is chosen, so that a run which is stopped in a later one resumes there.
-        let keep = |made: &mut Made| {
-            let number = made.entry.number();
-            if made.files.is_some() && plan.head.shard.is_none_or(|shard| shard.holds(number)) {
-                destination.put(made, Digests::of(&destination.read(number)), self.edits_of(number))?;
-            }
-            Ok(())
-        };
-        let (plan, pooled) = &plan.chosen(kinds, &destination.earlier_choices(), keep, progress)?;
-        pooled.values().for_each(|made| destination.remember(made.entry.clone(), false));
+        let before = std::mem::take(&mut destination.history.before);
+        let note = |entry: &ManifestEntry| destination.note_choice(entry);
+        let (plan, pooled) = &plan.chosen(kinds, &destination.history.choices(), note, progress)?;
         let pooled = |job: &Job| pooled.get(&job.level).filter(|_| self.candidates_csv.is_none()).cloned();
         progress(Progress::Begun(plan.jobs.len()));
         let first_try = |job: &Job, candidates: &mut Candidates| {
             let files = destination.read(job.level);
             let present = Digests::of(&files);
-            let reusable = destination.reusable(job, &present).filter(|_| self.candidates_csv.is_none());
+            let reusable = destination.history.reusable(job, &present).filter(|_| self.candidates_csv.is_none());
             let reusable = reusable.filter(|entry| entry.describes(kinds, &files));
             let is_sound = |made: &Made| made.files.as_ref().is_none_or(|files| made.entry.describes(kinds, files));
             let made = match reusable {

@@ -6,13 +6,12 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::destination::check_same_pack;
+use super::history::History;
 use super::job::Job;
 use super::manifest::{Digests, Manifest, ManifestEntry};
-use super::pool::EarlierChoices;
 use super::{Builder, Plan, Status};
 use crate::Result;
-use crate::level::{LevelFiles, Naming, Part};
+use crate::level::{LevelFiles, Naming};
 
 /// Runs of numbers that the text lists for each sort of change. The JSON has them all.
 const RUNS_SHOWN: usize = 12;
@@ -90,14 +89,13 @@ impl Builder {
     /// What building a plan would change, going by the folder's manifest and files. It builds and writes nothing.
     pub fn preview(&self, plan: &Plan) -> Result<Changes> {
         let manifest = Manifest::of_folder(&self.ship_dir)?;
-        if let Some(found) = manifest.as_ref().filter(|_| !self.overwrite) {
-            check_same_pack(&self.ship_dir, found, &plan.head)?;
-        }
+        let history = self.ship_dir.is_dir().then(|| History::read(&self.ship_dir, &plan.head, self.overwrite));
+        let history = history.transpose()?.unwrap_or_default();
         let built =
             || manifest.iter().flat_map(|old| &old.levels).filter(|entry| entry.result.status != Status::Failed);
         let is_ours = |entry: &&ManifestEntry| plan.head.shard.is_none_or(|shard| shard.holds(entry.number()));
         let old: Versions = built().filter(is_ours).map(|entry| planned_version(entry.job())).collect();
-        let mut known = plan.pools.known(&earlier_choices(built().filter(|_| !self.overwrite)));
+        let mut known = plan.pools.known(&history.choices());
         let (mut new, mut undecided) = (Versions::new(), BTreeSet::new());
         for job in &plan.jobs {
             match known.remove(&job.level).unwrap_or_else(|| Some(job.clone())) {
@@ -105,19 +103,15 @@ impl Builder {
                 chosen => new.extend([planned_version(chosen.unwrap_or_else(|| job.clone()))]),
             }
         }
-        let is_edited = |entry: &&ManifestEntry| {
-            let present = Digests::of(&LevelFiles::read(&self.ship_dir, Naming::numbered(entry.number())));
-            Part::ALL.into_iter().any(|part| present.get(part).is_some() && !entry.digests.agree(&present, part))
+        let is_edited = |&number: &u32| {
+            let present = Digests::of(&LevelFiles::read(&self.ship_dir, Naming::numbered(number)));
+            !history.edited(number, &present).is_empty()
         };
-        let edited: BTreeSet<u32> =
-            built().filter(is_ours).filter(|entry| !self.overwrite && is_edited(entry)).map(|e| e.number()).collect();
+        let numbers: BTreeSet<u32> = old.keys().chain(new.keys()).copied().filter(|_| !self.overwrite).collect();
+        let edited: BTreeSet<u32> = numbers.into_iter().filter(is_edited).collect();
         let changes = Changes::between(&old, &new, &(&undecided | &edited));
         Ok(Changes { undecided: Vec::from_iter(&undecided - &edited), edited: Vec::from_iter(edited), ..changes })
     }
-}
-
-pub(super) fn earlier_choices<'a>(entries: impl Iterator<Item = &'a ManifestEntry>) -> EarlierChoices<'a> {
-    entries.filter_map(|entry| Some(((entry.pool.as_deref()?, entry.place), entry))).collect()
 }
 
 fn range(first: u32, last: u32) -> String {

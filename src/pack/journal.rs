@@ -39,14 +39,17 @@ impl Journal {
             .is_ok_and(|files| files.flatten().any(|file| is_of_build(&file.file_name().to_string_lossy())))
     }
 
-    /// The entries in the journal of this name, if there is one.
-    pub fn read(folder: &Locked, name: &str) -> Result<Vec<ManifestEntry>> {
-        let path = folder.path().join(name);
-        // Appending to a link would write outside the folder.
-        if !path.symlink_metadata().is_ok_and(|found| found.is_file()) {
-            return folder.remove(name).map(|()| Vec::new());
+    /// Removes whatever has the journal's name and is no plain file. Appending to a link would write outside the folder.
+    pub fn clear_place(&self, folder: &Locked) -> Result<()> {
+        if is_plain_file(&folder.path().join(&self.name)) { Ok(()) } else { folder.remove(&self.name) }
+    }
+
+    /// The entries in the journal at this path, if there is one.
+    pub fn entries(path: &Path) -> Result<Vec<ManifestEntry>> {
+        if !is_plain_file(path) {
+            return Ok(Vec::new());
         }
-        let file = File::open(&path).map_err(|cause| Error::io("read", &path, &cause))?;
+        let file = File::open(path).map_err(|cause| Error::io("read", path, &cause))?;
         // A line that a kill cut short was written before any of its level's files, so nothing is lost with it.
         let lines = BufReader::new(file).split(b'\n').map_while(std::io::Result::ok);
         Ok(lines
@@ -63,4 +66,8 @@ impl Journal {
         };
         append().map_err(|cause| store::write_error(&path, &cause))
     }
+}
+
+fn is_plain_file(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|found| found.is_file())
 }

@@ -16,6 +16,7 @@ mod destination;
 mod find;
 mod gather;
 mod hand_made;
+mod history;
 mod job;
 mod journal;
 mod manifest;

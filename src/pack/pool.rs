@@ -62,13 +62,13 @@ impl Pools {
 }
 
 impl Plan {
-    /// The plan with every level chosen, and the levels that choosing has made, by number. `keep` gets each of those
-    /// as soon as its block is chosen.
+    /// The plan with every level chosen, and the levels that choosing has made, by number. `note` hears of each of
+    /// those as soon as its block is chosen.
     pub(super) fn chosen(
         &self,
         kinds: &Kinds,
         earlier: &EarlierChoices,
-        keep: impl Fn(&mut Made) -> Result<()>,
+        note: impl Fn(&ManifestEntry) -> Result<()>,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<(Plan, BTreeMap<u32, Made>)> {
         let Pools { pools, jobs } = &self.pools;
@@ -84,7 +84,7 @@ impl Plan {
                 None => pool.choose(kinds, &mut stock, progress)?,
             };
             for job in chosen {
-                stock.get_mut(&job.level).map_or(Ok(()), &keep)?;
+                stock.get(&job.level).map_or(Ok(()), |made| note(&made.entry))?;
                 let at = job.level as usize - 1;
                 jobs[at] = job;
             }

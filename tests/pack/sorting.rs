@@ -185,17 +185,48 @@ fn a_dry_run_refuses_another_pack_as_the_build_does() {
 }
 
 #[test]
-fn a_block_that_was_chosen_outlasts_a_run_that_stops_in_a_later_one() {
+fn a_choice_outlasts_a_run_that_stops_in_a_later_pool() {
     let (scratch, first) = (Scratch::new(), format!("{CAVES}count = 4\npool = 9\nsort = \"difficulty\"\n"));
+    build(&scratch, &first.replace("24", "25"), "");
+    let dry_run = || build(&scratch, &first, "--dry-run")["changes"].clone();
+    assert_eq!(dry_run()["undecided"], json!([1, 2, 3, 4]));
+
     let endless = "[[levels]]\nkind = \"dungeon\"\nwidth = 500\nheight = 500\ncandidates = 1000000\npool = 2\n";
-    scratch.write("recipe.toml", format!("{first}{endless}"));
-    let mut run = scratch.command("pack recipe.toml --ship-dir out --time-limit 120").spawn().unwrap();
-    while !scratch.path("out/level-004-definition.json").exists() && run.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
+    scratch.write("longer.toml", format!("{first}{endless}"));
+    let mut run = scratch.command("pack longer.toml --ship-dir out --time-limit 60").spawn().unwrap();
+    while !dry_run()["undecided"].is_null() && run.try_wait().unwrap().is_none() {}
     run.kill().and_then(|()| run.wait()).unwrap();
-    // The kill may have come before the last file of the last level.
-    assert!(build(&scratch, &first, "")["reused"].as_u64().unwrap() >= 3);
+    assert_eq!(dry_run(), json!({ "added": [], "replaced": [1, 2, 3, 4], "moved": [], "removed": [] }));
+    build(&scratch, &first, "");
+    scratch.ok("pack recipe.toml --ship-dir clean");
+    assert_same(&scratch.tree("out"), &scratch.tree("clean"));
+}
+
+#[test]
+fn a_chosen_level_that_repeats_an_earlier_block_is_never_written() {
+    let (scratch, block) = (Scratch::new(), "[[levels]]\nkind = \"cellular\"\nlevel = 1\n");
+    scratch.write("recipe.toml", format!("{block}{block}pool = 2\n")).exits(1, "pack recipe.toml --ship-dir out");
+    assert!(scratch.path("out/level-001.json").exists() && !scratch.path("out/level-002.json").exists());
+}
+
+#[test]
+fn a_dry_run_does_not_take_the_files_of_a_shard_for_edits() {
+    let (scratch, wider) = (Scratch::new(), format!("{}count = 3", CAVES.replace("24", "25")));
+    build(&scratch, &format!("{CAVES}count = 3"), "");
+    build(&scratch, &wider, "--shard 1/2");
+    assert!(build(&scratch, &wider, "--dry-run")["changes"]["edited"].is_null());
+}
+
+#[test]
+fn undoing_an_edit_frees_a_level_that_the_recipe_has_changed_meanwhile() {
+    let (scratch, wider) = (Scratch::new(), CAVES.replace("24", "25"));
+    build(&scratch, CAVES, "");
+    let map = scratch.read("out/level-001.txt");
+    scratch.write("out/level-001.txt", map.replacen('#', ".", 1));
+    scratch.write("recipe.toml", &wider).exits(1, "pack recipe.toml --ship-dir out");
+    scratch.exits(1, "pack recipe.toml --ship-dir out");
+    scratch.write("out/level-001.txt", map);
+    assert_eq!(build(&scratch, &wider, "")["edited"], json!([]));
     scratch.ok("verify out --regenerate --recipe recipe.toml");
 }
 

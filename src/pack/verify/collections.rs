@@ -9,7 +9,8 @@ use crate::pack::{Location, MANIFEST, find};
 use crate::text::Source;
 use crate::{Kinds, Result, json, store};
 
-const ORPHANED: &str = "no game of this name lies beside these solutions; rename them with the game, or delete them";
+const ORPHANED: &str =
+    "the game of this name is gone or cannot be read as one; mend it, or else rename or delete its solutions";
 
 const UNRECORDED: &str =
     "its levels were not checked, since no solutions lie beside it; run `levelsmith solve` on it with --record";

@@ -84,29 +84,18 @@ impl VerifyReport {
                 text += &format!("; {count} {what}");
             }
         }
-        if !self.folders.is_empty() {
-            text += &format!("; {} outside the levels", counted(self.folders.len(), "fault"));
+        let faults = self.folders.iter().filter(|folder| !folder.ok).count();
+        if faults > 0 {
+            text += &format!("; {} outside the levels", counted(faults, "fault"));
         }
-        format!(
-            "{}: {text}
-",
-            if self.ok { "ok" } else { "FAILED" }
-        )
+        format!("{}: {text}\n", if self.ok { "ok" } else { "FAILED" })
     }
 
     fn totals_by_finding(&self) -> String {
         let mut by_code = std::collections::BTreeMap::<_, usize>::new();
         self.all().flat_map(|level| &level.findings).for_each(|found| *by_code.entry(found.code).or_default() += 1);
         let by_code: Vec<String> = by_code.iter().map(|(code, count)| format!("{count} {code}")).collect();
-        if by_code.is_empty() {
-            String::new()
-        } else {
-            format!(
-                "findings: {}
-",
-                by_code.join(", ")
-            )
-        }
+        if by_code.is_empty() { String::new() } else { format!("findings: {}\n", by_code.join(", ")) }
     }
 
     /// JUnit XML: a suite for each folder, and a case for each level.

@@ -22,7 +22,8 @@ pub(super) fn update(
     let folder = locked.path();
     let journal = Journal::of_update();
     let mut interrupted = BTreeMap::<u32, Vec<Digests>>::new();
-    for entry in Journal::read(locked, &journal.name)? {
+    journal.clear_place(locked)?;
+    for entry in Journal::entries(&folder.join(&journal.name))? {
         interrupted.entry(entry.number()).or_default().push(entry.digests);
     }
     let (mut updated, mut manifest_changed) = (Vec::new(), false);
