@@ -17,6 +17,7 @@ fn main() {
     if chosen("classic") {
         generate("classic levels 1 to 20 (target 1 s)", "--from-level 1 --to-level 20");
         generate("classic levels 1 to 200 (target 1 s, 200 MB)", "--from-level 1 --to-level 200");
+        generate("the same, unranked", "--from-level 1 --to-level 200 --winners 1 --layout-candidates 1");
         generate("classic level 200", "--level 200");
         generate("classic level 2000", "--level 2000");
     }
